@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import subprocess
-from typing import TextIO
+import sys
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -14,9 +14,14 @@ def visible(text: str) -> str:
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
-def say(text: str, *, file: TextIO | None = None) -> None:
-    """Print a line of a message or a report."""
-    print(visible(text), file=file, flush=True)
+def say(text: str) -> None:
+    """Print a line of a report."""
+    print(visible(text), flush=True)
+
+
+def remark(text: str) -> None:
+    """Print a line that is no part of the command's result."""
+    print(visible(text), file=sys.stderr, flush=True)
 
 
 def command_line(*words: str) -> str:

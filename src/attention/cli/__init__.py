@@ -13,7 +13,7 @@ from importlib import import_module
 
 from attention._messages import LANGUAGES, current_language, later, speaking, translator
 from attention._signals import exit_when_killed
-from attention._terminal import say
+from attention._terminal import remark
 from attention.cli._argparse import Parser, split_at_dashes, translated_argparse
 from attention.errors import UserError
 
@@ -48,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 141
         except (UserError, OSError) as error:
-            say(f"attention: {error}", file=sys.stderr)
+            remark(f"attention: {error}")
             return 2
     return status
 

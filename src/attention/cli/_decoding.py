@@ -22,8 +22,9 @@ tr = translator("tools")
 DTYPES = ("float32", "bfloat16", "float16", "int8")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, tokens: int, what_tokens_are: str) -> None:
     add = parser.add_argument
+    add("--tokens", type=_options.count, default=tokens, metavar="N", help=what_tokens_are)
     add(
         "--temperature",
         type=_options.number(float, 0, 100),
@@ -57,12 +58,9 @@ def open_model(args: argparse.Namespace) -> tuple["GPT", "AnyTokenizer"]:
     with _collector_paused():
         import torch
 
-        from attention.prompting import models, onednn
+        from attention.prompting import models
 
-        model, tokenizer = models.open_model(args.model, getattr(torch, args.dtype))
-    if args.dtype == "bfloat16":
-        onednn.skip_for_one_token(model)
-    return model, tokenizer
+        return models.open_model(args.model, getattr(torch, args.dtype))
 
 
 def sampling(args: argparse.Namespace) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from attention._messages import translator
-from attention._terminal import say
+from attention._terminal import remark
 from attention.cli import _decoding, _options
 from attention.errors import UserError
 
@@ -34,14 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TEXT",
         help=tr("instructions that stand before the conversation"),
     )
-    add(
-        "--tokens",
-        type=_options.count,
-        default=500,
-        metavar="N",
-        help=tr("the most tokens in a reply (default: 500)"),
-    )
-    _decoding.add_arguments(parser)
+    _decoding.add_arguments(parser, 500, tr("the most tokens in a reply (default: 500)"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -67,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         except UserError as error:
             if not at_terminal:
                 raise
-            say(str(error), file=sys.stderr)
+            remark(str(error))
         sampling["seed"] += 1
     return 0
 
@@ -85,19 +78,13 @@ def _answer(conversation: "Conversation", message: str, sampling: dict[str, Any]
     finally:
         print(flush=True)
     if conversation.was_cut:
-        say(
-            tr("The reply was cut off: it reached --tokens, or filled the context."),
-            file=sys.stderr,
-        )
+        remark(tr("The reply was cut off: it reached --tokens, or filled the context."))
 
 
 def _typed() -> Iterator[str]:
     with suppress(ImportError):
         import readline  # noqa: F401  With it, input() has arrow keys and erases wide characters.
-    say(
-        tr("Type a message and press Enter. Ctrl-C stops a reply, and again leaves."),
-        file=sys.stderr,
-    )
+    remark(tr("Type a message and press Enter. Ctrl-C stops a reply, and again leaves."))
     while True:
         try:
             yield input("> " if sys.stdout.isatty() else "")

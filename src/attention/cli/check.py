@@ -10,7 +10,7 @@ from pathlib import Path
 
 from attention._files import write_file
 from attention._messages import translator
-from attention._terminal import say
+from attention._terminal import remark, say
 from attention.check._class import MAX_FILES, SUFFIXES, Row, files_in, line, record, summary, table
 from attention.check._diagnose import CannotCheck
 from attention.check._files import WORK_SUFFIX
@@ -107,7 +107,7 @@ def _jobs(targets: Sequence[str], tasks: Sequence[str]) -> list[Job]:
             if others:
                 text = tr("Left out, as neither .py nor .ipynb ({count}): {names}")
                 names = ", ".join([*map(str, others[:10]), *["..."] * (len(others) > 10)])
-                say(text.format(count=len(others), names=names), file=sys.stderr)
+                remark(text.format(count=len(others), names=names))
         else:
             is_named = file and name.isidentifier() and not Path(target).is_file()
             found.append((Path(file), name) if is_named else (Path(target), None))
@@ -146,7 +146,7 @@ def _progress(done: int, total: int) -> None:
 def _print(rows: Sequence[Row], as_json: bool, is_class: bool) -> None:
     is_refused = not is_class and len(rows) == 1 and rows[0][1].status == "unchecked"
     if is_refused:
-        say(f"attention: {rows[0][1].text}", file=sys.stderr)
+        remark(f"attention: {rows[0][1].text}")
     if as_json:
         for row in rows:
             print(json.dumps(record(*row)))

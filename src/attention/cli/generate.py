@@ -20,14 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PROMPT",
         help=tr("the text to continue, in quotes"),
     )
-    add(
-        "--tokens",
-        type=_options.count,
-        default=200,
-        metavar="N",
-        help=tr("the most tokens to add (default: 200)"),
-    )
-    _decoding.add_arguments(parser)
+    _decoding.add_arguments(parser, 200, tr("the most tokens to add (default: 200)"))
 
 
 def run(args: argparse.Namespace) -> int:

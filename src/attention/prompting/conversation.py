@@ -1,11 +1,10 @@
 """A conversation, and the cache of what the model has already read of it."""
 
-import sys
 from collections.abc import Iterator
 from typing import Any
 
 from attention._messages import translator
-from attention._terminal import say
+from attention._terminal import remark
 from attention.errors import UserError
 from attention.prompting.pieces import stream_text
 from attention.prompting.turns import shared_length, template_failure
@@ -57,7 +56,7 @@ class Conversation:
                 turns = turns[2:]
                 ids = self._encode(turns)
             note = tr("The context is full, so the {count} oldest messages are forgotten.")
-            say(note.format(count=len(self.turns) + 1 - len(turns)), file=sys.stderr)
+            remark(note.format(count=len(self.turns) + 1 - len(turns)))
         self.turns = turns
         return ids
 

@@ -1,9 +1,7 @@
 """The reader's text as a model's tokens. Whatever had to change is said on standard error."""
 
-import sys
-
 from attention._messages import translator
-from attention._terminal import say
+from attention._terminal import remark
 from attention.checkpoints.characters import CharacterTokenizer, normalise
 from attention.prompting.models import AnyTokenizer
 from attention.prompting.pieces import token_names
@@ -18,11 +16,11 @@ def prompt_ids(tokenizer: AnyTokenizer, prompt: str, context_size: int) -> list[
     """What the model continues, which is never nothing. It reads the end of a long prompt."""
     ids = _encode(tokenizer, prompt)
     if not ids:
-        _note(tr("The prompt is empty, so the model starts a text of its own."))
+        remark(tr("The prompt is empty, so the model starts a text of its own."))
         return tokenizer.encode("\n") if tokenizer.end_token is None else [tokenizer.end_token]
     if len(ids) > context_size:
         message = tr("The prompt has {count} tokens. The model reads only the last {kept}.")
-        _note(message.format(count=len(ids), kept=context_size))
+        remark(message.format(count=len(ids), kept=context_size))
     return ids
 
 
@@ -33,7 +31,7 @@ def viewed_tokens(
     ids, kept = _encode(tokenizer, text), min(context_size, MOST_VIEWED)
     if len(ids) > kept:
         message = tr("The text has {count} tokens. The page shows only the first {kept}.")
-        _note(message.format(count=len(ids), kept=kept))
+        remark(message.format(count=len(ids), kept=kept))
     ours = isinstance(tokenizer, CharacterTokenizer)  # Then an unknown character keeps its look.
     names = list(normalise(text)) if ours else token_names(tokenizer.decode, ids[: 2 * kept])
     if len(ids) > kept and tokenizer.encode("")[-1:] == ids[-1:]:
@@ -45,13 +43,9 @@ def viewed_tokens(
 def _encode(tokenizer: AnyTokenizer, text: str) -> list[int]:
     if isinstance(tokenizer, CharacterTokenizer):
         if normalise(text).count("'") > text.count("'"):
-            _note(tr("Every kind of apostrophe is read as ', as it was in training."))
+            remark(tr("Every kind of apostrophe is read as ', as it was in training."))
         if unknown := tokenizer.unknown_in(text):
             message = tr("The model never saw these characters, and reads them as unknown: {list}")
             listed = [*map(repr, unknown[:MOST_LISTED]), "..."][: len(unknown)]
-            _note(message.format(list=" ".join(listed)))
+            remark(message.format(list=" ".join(listed)))
     return tokenizer.encode(text)
-
-
-def _note(message: str) -> None:
-    say(message, file=sys.stderr)

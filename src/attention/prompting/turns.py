@@ -1,11 +1,10 @@
 """Where a turn of a conversation begins and ends among a chat model's tokens."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
 from attention._messages import translator
-from attention._terminal import command_line, say
+from attention._terminal import command_line, remark
 from attention.errors import DamagedFileError, UserError
 from attention.prompting.models import AnyTokenizer
 from attention.torch import Tokenizer
@@ -45,7 +44,7 @@ def suggest_chat(tokenizer: AnyTokenizer, name: str, prompt: str) -> None:
         if not any(token in prompt for token in tokenizer.special_tokens.values()):
             message = tr("This is a chat model, and 'generate' only continues a text. To ask it:")
             line = command_line("attention", "chat", name)
-            say(f"{message}\n  {line}", file=sys.stderr)
+            remark(f"{message}\n  {line}")
 
 
 def _end_of_turn(tokenizer: Tokenizer) -> list[int]:

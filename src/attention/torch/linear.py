@@ -1,16 +1,17 @@
 """The product of a large matrix with a few tokens' vectors, where decoding spends its time.
 
-It should take as long as reading the matrix does. `F.linear` takes two or three times that in two
-cases, and each has a function here. `tests/benchmarks/decoding.py speed` times both ways.
+It should take as long as reading the matrix does. `F.linear` takes up to three times that: see
+`by_row_blocks`, `by_far_rows` and `by_row_dots`. `tests/benchmarks/decoding.py speed` times them.
 """
 
 import os
-from functools import lru_cache
 from pathlib import Path
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+
+from attention.torch.row_dots import by_row_dots, can_multiply
 
 
 def _processor() -> str:
@@ -21,11 +22,12 @@ def _processor() -> str:
         return os.environ.get("PROCESSOR_IDENTIFIER", "")
 
 
-_PROCESSOR = _processor()
-ROW_BLOCKS = "AuthenticAMD" in _PROCESSOR  # On a Xeon, F.linear is as fast as memory allows.
-ROW_DOTS = "avx512_bf16" in _PROCESSOR  # Elsewhere on x86, F.linear takes these dots by itself.
+ROW_BLOCKS = "AuthenticAMD" in _processor()
+FAR_ROWS = "GenuineIntel" in _processor() and torch.backends.mkl.is_available()  # type: ignore[no-untyped-call]
 LARGE = 100_000  # With fewer weights, a product takes hardly longer than cutting the matrix does.
 FEW = 32  # With more tokens, F.linear is about as fast, and needs no copy of the result.
+FAR_FEW = 15  # The same limit on Intel's processors, where MKL changes its routine at 16.
+FAR_LARGE = 2_000_000  # There, one token gains only on so many weights, and not on a wide matrix.
 
 
 class Linear(nn.Linear):
@@ -36,15 +38,16 @@ class Linear(nn.Linear):
             super().reset_parameters()
 
     def forward(self, input: Tensor) -> Tensor:
-        return linear(input, self.weight, self.bias)
+        small = self.in_features * self.out_features < LARGE
+        return (F.linear if small else linear)(input, self.weight, self.bias)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`F.linear`, in another way where that is faster."""
     if (
-        not (torch.is_grad_enabled() or torch.compiler.is_compiling())
-        and type(weight) is nn.Parameter  # A quantised or sharded one has its own product.
+        type(weight) is nn.Parameter  # A quantised or sharded one has its own product.
         and weight.numel() >= LARGE
+        and not (torch.is_grad_enabled() or torch.compiler.is_compiling())
         and weight.is_cpu
         and x.dtype == weight.dtype
         and x.shape[-1] == weight.shape[1]
@@ -60,15 +63,18 @@ def faster_products(x: Tensor, weights: list[Tensor]) -> list[Tensor] | None:
     """Multiply `(tokens, d_in)` by each matrix, or return None if `F.linear` is as fast."""
     if ROW_BLOCKS and x.dtype == torch.float32 and 0 < x.shape[0] <= FEW:
         return by_row_blocks(x, weights, max(torch.get_num_threads(), 2))
-    if (
-        ROW_DOTS
-        and x.dtype == torch.bfloat16
-        and x.shape[0] == 1
-        and torch.backends.mkldnn.enabled
-        and torch.get_num_threads() <= 2  # Each dot writes to one shared pointer, so threads queue.
-    ):
-        return by_row_dots(x, weights)
-    return None
+    if FAR_ROWS and x.dtype == torch.float32 and 0 < x.shape[0] <= FAR_FEW and _full_precision():
+        least = max(x.shape[1], FAR_LARGE // x.shape[1]) if x.shape[0] == 1 else 0
+        if all(weight.shape[0] >= least and weight.is_contiguous() for weight in weights):
+            return [by_far_rows(x, weight) for weight in weights]
+    return by_row_dots(x, weights) if can_multiply(x) else None
+
+
+def _full_precision() -> bool:
+    """A lower one sends float32 products to oneDNN, where `by_far_rows` is many times slower."""
+    if matmul := getattr(torch.backends.mkldnn, "matmul", None):  # New in torch 2.9.
+        return matmul.fp32_precision in ("none", "ieee")
+    return torch.get_float32_matmul_precision() == "highest"
 
 
 def by_row_blocks(x: Tensor, weights: list[Tensor], blocks: int) -> list[Tensor]:
@@ -94,19 +100,16 @@ def by_row_blocks(x: Tensor, weights: list[Tensor], blocks: int) -> list[Tensor]
     return outputs
 
 
-def by_row_dots(x: Tensor, weights: list[Tensor]) -> list[Tensor]:
-    """Take the dot product of one token with each row.
+def by_far_rows(x: Tensor, weight: Tensor, blocks: int = 16) -> Tensor:
+    """Multiply by the first row of every block, then by the second of every block, and so on.
 
-    Where the processor has bfloat16 instructions, `F.linear` calls oneDNN, which first rearranges
-    the whole matrix, and only a switch of the whole process turns that off. This private function
-    is a gradient of `F.embedding_bag`, which happens to be the dot products that we need.
+    On Intel's processors, MKL reads several rows at once. Neighbouring rows are short runs of
+    memory, each over before the processor has learnt to fetch it ahead. Rows from far apart go on
+    where the last ones ended. The matrix must be contiguous.
     """
-    dots = torch.ops.aten._embedding_bag_per_sample_weights_backward.default
-    return [dots(x, weight, *_one_bag(weight.shape[0]), 0).view(1, -1) for weight in weights]
-
-
-@lru_cache(maxsize=32)
-def _one_bag(rows: int) -> tuple[Tensor, Tensor, Tensor]:
-    """All the rows, where their one bag starts, and the bag of each row."""
-    indices = torch.arange(rows, device="cpu")
-    return indices, indices[:1], torch.zeros_like(indices)
+    d_out, d_in = weight.shape
+    rows, left = divmod(d_out, blocks)
+    cut = weight.as_strided((rows, d_in, blocks), (d_in, 1, rows * d_in))
+    output = torch.bmm(x.contiguous().expand(rows, -1, -1), cut)
+    output = output.permute(1, 2, 0).contiguous().flatten(1)
+    return torch.cat([output, F.linear(x, weight[-left:])], 1) if left else output

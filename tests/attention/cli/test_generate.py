@@ -120,7 +120,7 @@ def test_a_hub_model(generate):
     assert (text, notes) == (" three, four", "")
 
 
-def test_in_bfloat16_only_single_tokens_go_without_onednn(generate, monkeypatch):
+def test_the_command_changes_no_switch_of_the_process(generate, monkeypatch):
     seen, forward = [], GPT.forward
 
     def spy(*args, **options):
@@ -129,4 +129,4 @@ def test_in_bfloat16_only_single_tokens_go_without_onednn(generate, monkeypatch)
 
     monkeypatch.setattr(GPT, "forward", spy)
     generate("bo", "--dtype=bfloat16", "--tokens=3")
-    assert seen == [True, False, False] and torch.backends.mkldnn.enabled
+    assert seen == [True, True, True]

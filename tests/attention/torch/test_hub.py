@@ -83,7 +83,7 @@ def test_a_download_is_stated_first_and_happens_once(hub, monkeypatch, shard_siz
     save(hub.folder, "llama", shard_size)
     (hub.folder / "tokenizer_config.json").write_text("{}")
     said = []
-    monkeypatch.setattr(files, "say", lambda text, file: said.append((text, [*hub.downloads])))
+    monkeypatch.setattr(files, "remark", lambda text: said.append((text, [*hub.downloads])))
     _, tokenizer = load_pretrained("someone/mirrored")
     ((text, before),) = said
     assert "someone/mirrored once: 1 MB" in text

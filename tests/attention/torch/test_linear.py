@@ -8,8 +8,10 @@ import torch.nn.functional as F
 from hypothesis import given
 from hypothesis import strategies as st
 
-from attention.torch import linear
+from attention.torch import linear, row_dots
 from tests.attention.frameworks import assert_near, seeded
+
+DOTS = "by_row_dots" if row_dots.ROUTINES else None
 
 
 @seeded
@@ -22,11 +24,63 @@ def test_row_blocks(blocks, d_out, tokens, turned):
         assert found.is_contiguous()
 
 
-@pytest.mark.parametrize("stride", [1, 2])
-def test_torchs_private_function_still_gives_row_dots(stride):
+@seeded
+@given(st.integers(1, 9), st.integers(1, 30), st.integers(1, 7))
+def test_far_rows(blocks, d_out, tokens):
+    x, weight = torch.randn(tokens, 100)[..., ::2], torch.randn(d_out + 1, 50)[1:]
+    found = linear.by_far_rows(x, weight, blocks)
+    assert_near(found, F.linear(x, weight), torch.float32)
+    assert found.is_contiguous()
+
+
+@pytest.mark.parametrize(
+    ("tokens", "d_in", "d_out", "turned", "far"),
+    [
+        (1, 256, 8001, False, True),
+        (1, 1536, 1536, False, True),
+        (1, 768, 768, False, False),
+        (1, 3072, 768, False, False),
+        (2, 512, 256, False, True),
+        (15, 256, 512, False, True),
+        (16, 256, 512, False, False),
+        (0, 256, 512, False, False),
+        (2, 256, 512, True, False),
+    ],
+)
+@torch.no_grad()
+def test_intel_reads_far_rows_where_it_gains(monkeypatch, tokens, d_in, d_out, turned, far):
+    monkeypatch.setattr(linear, "ROW_BLOCKS", False)
+    monkeypatch.setattr(linear, "FAR_ROWS", True)
+    monkeypatch.setattr(linear, "by_far_rows", mock.Mock(wraps=linear.by_far_rows))
     torch.manual_seed(0)
-    x, weight = (torch.randint(-3, 4, (n, 74)).bfloat16()[:, ::stride] for n in (1, 131))
-    assert torch.equal(*linear.by_row_dots(x, [weight]), F.linear(x, weight))  # The sums are exact.
+    layer, x = linear.Linear(d_in, d_out), torch.randn(tokens, 1, d_in)
+    if turned:
+        layer.weight.data = layer.weight.T.contiguous().T
+    assert_near(layer(x), F.linear(x, layer.weight, layer.bias), torch.float32)
+    assert linear.by_far_rows.called == far
+
+
+@pytest.mark.parametrize("precision", ["medium", "high", "highest"])
+def test_far_rows_are_for_full_precision(monkeypatch, precision):
+    monkeypatch.setattr(linear, "ROW_BLOCKS", False)
+    monkeypatch.setattr(linear, "FAR_ROWS", True)
+    torch.set_float32_matmul_precision(precision)
+    try:
+        found = linear.faster_products(torch.ones(2, 8), [torch.ones(16, 8)])
+    finally:
+        torch.set_float32_matmul_precision("highest")
+    assert (found is not None) == (precision == "highest")
+
+
+@pytest.mark.skipif(not torch.backends.mkl.is_available(), reason="needs MKL")
+@pytest.mark.parametrize("tokens", [1, 8])
+def test_far_rows_are_one_product_over_the_matrix_as_it_lies(tokens):
+    x, weight = torch.randn(tokens, 256), torch.randn(1024, 256)
+    with torch.profiler.profile(profile_memory=True) as profile:
+        linear.by_far_rows(x, weight)
+    events = profile.events()
+    assert not [event.name for event in events if "addmm" in event.name]
+    assert max(event.cpu_memory_usage for event in events) <= tokens * 1024 * 4
 
 
 @pytest.mark.parametrize(
@@ -38,15 +92,16 @@ def test_torchs_private_function_still_gives_row_dots(stride):
         ((33, 1), torch.float32, torch.no_grad, None),
         ((0, 1), torch.float32, torch.no_grad, None),
         ((1, 1), torch.float32, lambda: torch.autocast("cpu", torch.bfloat16), None),
-        ((1, 1), torch.bfloat16, torch.no_grad, "by_row_dots"),
+        ((1, 1), torch.bfloat16, torch.no_grad, DOTS),
+        ((1, 1), torch.float16, torch.inference_mode, DOTS),
+        ((1, 1), torch.bfloat16, torch.enable_grad, None),
         ((2, 1), torch.bfloat16, torch.no_grad, None),
     ],
 )
 @torch.no_grad()
 def test_only_a_few_tokens_without_gradients_go_another_way(monkeypatch, shape, dtype, mode, way):
     monkeypatch.setattr(linear, "ROW_BLOCKS", True)
-    monkeypatch.setattr(linear, "ROW_DOTS", True)
-    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    monkeypatch.setattr(linear, "FAR_ROWS", False)
     ways = ["by_row_blocks", "by_row_dots"]
     for name in ways:
         monkeypatch.setattr(linear, name, mock.Mock(wraps=getattr(linear, name)))

@@ -64,7 +64,7 @@ def test_other_dtypes_stay_and_are_as_exact_as_the_block(step, options, dtype, c
     exact = convert(tiny_gpt(**options))(IDS[:1])
     model = convert(tiny_gpt(**options)).to(dtype)
     found = one_by_one(model, IDS[:1])
-    with mock.patch.object(shortcut, "WIDE", 17):
+    with mock.patch.object(shortcut, "is_decoding", return_value=False):
         usual = one_by_one(model, IDS[:1])
     assert (found.dtype, step.call_count) == (dtype, 10)
     assert (found - exact).norm() <= 3 * (usual - exact).norm()
@@ -102,3 +102,12 @@ def test_a_hook_on_all_modules_and_gradients_see_every_module(step):
         one_by_one(model)
     model(IDS[:, :1], cache=KVCache())
     assert not step.called
+
+
+@pytest.mark.parametrize(
+    ("dtype", "calls"), [(torch.float32, 0), (torch.bfloat16, 10), (torch.float16, 10)]
+)
+def test_a_narrow_model_takes_it_only_in_16_bits(step, monkeypatch, dtype, calls):
+    monkeypatch.setattr(shortcut, "WIDE", 17)
+    one_by_one(tiny_gpt().to(dtype), IDS[:1])
+    assert step.call_count == calls

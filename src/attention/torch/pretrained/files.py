@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 from torch import Tensor
 
 from attention._messages import translator
-from attention._terminal import say
+from attention._terminal import remark
 from attention.errors import (
     DamagedFileError,
     DownloadError,
@@ -112,7 +111,7 @@ class ModelFiles:
             self.downloaded = True
             message = tr("Downloading {name} once: {size} MB, into {folder}. Ctrl-C cancels.")
             size = max(1, round(total / 1e6))
-            say(message.format(name=self.name, size=size, folder=HF_HUB_CACHE), file=sys.stderr)
+            remark(message.format(name=self.name, size=size, folder=HF_HUB_CACHE))
         return True
 
     def _bytes_to_fetch(self, file: str) -> int | None:
