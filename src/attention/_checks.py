@@ -11,18 +11,18 @@ Shape = tuple[int, ...]
 
 def check_shape(name: str, array: Any, *expected: int | str) -> None:
     """Compare a shape with a pattern: a name stands for any size, a first "..." for any axes."""
-    actual, any_axes = tuple(array.shape), expected[0] == "..."
-    axes = len(expected) - any_axes
-    fits = len(actual) >= axes if any_axes else len(actual) == axes
-    for axis in range(-axes, 0):  # Decoding comes here 9 times a layer, and a generator is slower.
-        fits = fits and (type(expected[axis]) is str or expected[axis] == actual[axis])
+    actual, axes = array.shape, len(expected)
+    fits = len(actual) >= axes - 1 if expected[0] == "..." else len(actual) == axes
+    for axis, wanted in enumerate(expected, -axes):  # Decoding comes here 9 times a layer.
+        if fits and type(wanted) is not str:
+            fits = wanted == actual[axis]
     if not fits:
         pattern = ", ".join(map(str, expected)) + "," * (len(expected) == 1)
-        raise ValueError(f"{name} must have shape ({pattern}), got {actual}")
+        raise ValueError(f"{name} must have shape ({pattern}), got {tuple(actual)}")
 
 
 def check_count(name: str, value: object, least: int = 1) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
+    if not isinstance(value, (int, Integral)) or int(value) < least:
         raise ValueError(f"{name} must be an integer of at least {least}, got {value!r}")
 
 
@@ -30,6 +30,17 @@ def check_multiple(name: str, value: int, divisor_name: str, divisor: int) -> No
     check_count(divisor_name, divisor)
     if value % divisor:
         raise ValueError(f"{name} ({value}) must be a multiple of {divisor_name} ({divisor})")
+
+
+def head_size(d_model: int, num_heads: int, d_head: int | None, name: str = "d_head") -> int:
+    """Check a layer's sizes. A head has the size that is given, or else its share of d_model."""
+    check_count("d_model", d_model)
+    check_count("num_heads", num_heads)
+    if d_head is None:
+        check_multiple("d_model", d_model, "num_heads", num_heads)
+        return d_model // num_heads
+    check_count(name, d_head)
+    return d_head
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from attention._checks import check_probability
+from attention._checks import check_probability, check_shape
 from attention.torch.cache import KVCache
 from attention.torch.positions import Rotation
 
@@ -40,12 +40,10 @@ class Block(ResidualLayer):
         norm_first: Use pre-norm, `x + f(norm(x))`. Otherwise post-norm, `norm(x + f(x))`.
 
     Examples:
-        >>> block = Block(
-        ...     attention=QKNormAttention(8, 2),
-        ...     attention_norm=torch.nn.RMSNorm(8),
-        ...     feed_forward=FeedForward(8, 32, activation="swiglu"),
-        ...     feed_forward_norm=torch.nn.RMSNorm(8),
-        ... )
+        >>> from torch.nn import RMSNorm
+        >>> attention = QKNormAttention(8, 2)
+        >>> mlp = FeedForward(8, 32)
+        >>> block = Block(attention, RMSNorm(8), mlp, RMSNorm(8))
         >>> block(torch.ones(2, 5, 8), causal=True).shape
         torch.Size([2, 5, 8])
     """
@@ -81,6 +79,7 @@ class Block(ResidualLayer):
         Args:
             x: `(batch, n, d_model)`
         """
+        check_shape("x", x, "...", "n", getattr(self.attention, "d_model", "d_model"))
         attend = partial(
             self.attention, mask=mask, key_mask=key_mask, causal=causal, cache=cache, rotate=rotate
         )

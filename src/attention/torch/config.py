@@ -2,7 +2,13 @@
 
 from dataclasses import dataclass
 
-from attention._checks import check_choice, check_count, check_multiple, check_probability
+from attention._checks import (
+    check_choice,
+    check_count,
+    check_multiple,
+    check_probability,
+    head_size,
+)
 from attention.torch.feed_forward import ACTIVATIONS
 from attention.torch.norms import NORMS
 from attention.torch.rope_scaling import RopeScaling
@@ -67,7 +73,7 @@ class GPTConfig:
     @property
     def d_head(self) -> int:
         """The size of a head: `head_size`, or else `d_model / num_heads`."""
-        return self.head_size or self.d_model // self.num_heads
+        return head_size(self.d_model, self.num_heads, self.head_size, "head_size")
 
     def __post_init__(self) -> None:
         for name in ("vocab_size", "context_size", "d_model", "num_heads", "num_layers"):
@@ -76,10 +82,7 @@ class GPTConfig:
             if getattr(self, name) is None:
                 object.__setattr__(self, name, default)  # The way to set a frozen field.
             check_count(name, getattr(self, name))
-        if self.head_size is None:
-            check_multiple("d_model", self.d_model, "num_heads", self.num_heads)
-        else:
-            check_count("head_size", self.head_size)
+        d_head = self.d_head
         if self.attention_bias is not None:
             check_choice("attention_bias", self.attention_bias, ("all", "none", "qkv"))
         if isinstance(self.rope_scaling, dict):  # As `asdict` left it.
@@ -91,7 +94,7 @@ class GPTConfig:
         check_choice("norm", self.norm, NORMS)
         check_choice("activation", self.activation, ACTIVATIONS)
         check_probability("dropout", self.dropout)
-        if self.positions == "rope" and self.d_head % 2:
-            raise ValueError(f"rope needs an even d_head, got {self.d_head}")
+        if self.positions == "rope" and d_head % 2:
+            raise ValueError(f"rope needs an even d_head, got {d_head}")
         if not (self.eps >= 0 and self.rope_base > 0):
             raise ValueError(f"eps ({self.eps}) and rope_base ({self.rope_base}) must be positive")

@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from attention._checks import check_count, check_multiple, check_shape
+from attention._checks import check_count, check_multiple, check_shape, head_size
 from attention.torch._dtypes import no_autocast, widen
 from attention.torch._recurrent import CHUNK, Memory, find_padding, unit
 from attention.torch.cache import KVCache
@@ -58,16 +58,8 @@ class GatedDeltaNet(nn.Module):
     ) -> None:
         super().__init__()
         num_key_heads = num_heads if num_key_heads is None else num_key_heads
-        check_count("d_model", d_model)
-        if d_head is None:
-            check_multiple("d_model", d_model, "num_heads", num_heads)
-            d_head = d_model // num_heads
-        for name, size in {
-            "num_heads": num_heads,
-            "d_head": d_head,
-            "conv_size": conv_size,
-        }.items():
-            check_count(name, size)
+        d_head = head_size(d_model, num_heads, d_head)
+        check_count("conv_size", conv_size)
         check_multiple("num_heads", num_heads, "num_key_heads", num_key_heads)
         self.d_model, self.d_head, self.eps = d_model, d_head, eps
         self.num_heads, self.num_key_heads = num_heads, num_key_heads

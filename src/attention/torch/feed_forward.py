@@ -10,9 +10,17 @@ from attention._checks import check_choice, check_count, check_probability, chec
 from attention.torch.activations import gelu
 from attention.torch.linear import Linear
 
+
+def _gelu(x: Tensor) -> Tensor:
+    """`F.gelu`, which gives contiguous input to oneDNN. For one token, that is slow to start."""
+    if x.is_cpu and not x.requires_grad and x.numel() == x.shape[-1] <= 2048:
+        return F.gelu(x.expand(2, *x.shape))[0]
+    return F.gelu(x)
+
+
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": F.relu,
-    "gelu": F.gelu,
+    "gelu": _gelu,
     # F.gelu rounds this one differently, which moves GPT-2's logits by more than 0.001.
     "gelu_tanh": partial(gelu, approximate=True),
     "swiglu": F.silu,

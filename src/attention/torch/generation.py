@@ -165,6 +165,8 @@ def stream_tokens(
     sample = partial(sample_token, temperature=temperature, top_k=top_k, top_p=top_p)
 
     def choose(logits: Tensor) -> Tensor:
+        if len(generators) == 1:
+            return sample(logits, generator=generators[0])
         parts = zip(logits.chunk(len(generators)), generators, strict=True)
         return torch.cat([sample(rows, generator=generator) for rows, generator in parts])
 
@@ -185,23 +187,25 @@ def _decode(
     size = keep = model.config.context_size
     ended = torch.zeros(len(window), dtype=torch.bool, device=window.device)
     modules = list(model.modules())
-    while not ended.all():
+    padded = not real.all()
+    while not (len(ends) and ended.all()):
+        if padded or window.shape[-1] > size:
+            real = F.pad(real, (0, window.shape[-1] - real.shape[-1]), value=True)
         if window.shape[-1] > size:
             # Moving the window changes every position, so the cache must be built anew.
             window, real = _shorten(window, real, size, keep)
-            cache = None if cache is None else KVCache()
+            cache, padded = None if cache is None else KVCache(), not real.all()
         keep = max(size // 2, 1)  # After the prompt, dropping half at once makes that rare.
         unread = window if cache is None else window[:, cache.length :]
         # No mode lasts past a `yield`, where the caller may set their own or never come back.
         with torch.inference_mode(), _evaluating(modules):
-            key_mask = None if real.all() else real
-            logits = model(unread, key_mask=key_mask, cache=cache, last_only=True)
+            logits = model(unread, key_mask=real if padded else None, cache=cache, last_only=True)
         token = choose(logits[:, -1])
         if len(ends):
             token = token.masked_fill(ended, ends[0])
             ended = torch.isin(token, ends)
         yield token
-        window, real = torch.cat([window, token[:, None]], -1), F.pad(real, (0, 1), value=True)
+        window = torch.cat([window, token[:, None]], -1)
 
 
 def _shorten(window: Tensor, real: Tensor, size: int, keep: int) -> tuple[Tensor, Tensor]:

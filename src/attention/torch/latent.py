@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from attention._checks import check_count, check_multiple, check_shape
+from attention._checks import check_count, check_shape, head_size
 from attention.torch.cache import KVCache
 from attention.torch.heads import merge_heads, split_heads
 from attention.torch.linear import Linear
@@ -48,13 +48,9 @@ class LatentAttention(nn.Module):
         dropout: float = 0.0,
     ) -> None:
         super().__init__()
-        check_count("d_model", d_model)
-        if d_head is None:
-            check_multiple("d_model", d_model, "num_heads", num_heads)
-            d_head = d_model // num_heads
-        sizes = {"num_heads": num_heads, "d_head": d_head, "d_latent": d_latent, "d_rope": d_rope}
-        for name, size in sizes.items():
-            check_count(name, size)
+        d_head = head_size(d_model, num_heads, d_head)
+        check_count("d_latent", d_latent)
+        check_count("d_rope", d_rope)
         if d_rope % 2:
             raise ValueError(f"d_rope must be even, because RoPE turns pairs, got {d_rope}")
         self.d_model, self.num_heads = d_model, num_heads

@@ -8,11 +8,9 @@ from torch import Tensor, nn
 from attention._checks import check_shape
 from attention.torch import _convert
 from attention.torch.block import Block, ResidualLayer
-from attention.torch.cache import KVCache
 from attention.torch.feed_forward import FeedForward
 from attention.torch.multi_head import MultiHeadAttention
 from attention.torch.norms import make_norm
-from attention.torch.positions import Rotation
 
 
 class EncoderLayer(Block):
@@ -62,28 +60,6 @@ class EncoderLayer(Block):
             norm_first=norm_first,
         )
         self.d_model = d_model
-
-    def forward(
-        self,
-        x: Tensor,
-        *,
-        mask: Tensor | None = None,
-        key_mask: Tensor | None = None,
-        causal: bool = False,
-        cache: KVCache | None = None,
-        rotate: Rotation | None = None,
-    ) -> Tensor:
-        """`(batch, n, d_model) → (batch, n, d_model)`
-
-        The options are those of `MultiHeadAttention`.
-
-        Args:
-            x: `(batch, n, d_model)`
-        """
-        check_shape("x", x, "...", "n", self.d_model)
-        return super().forward(
-            x, mask=mask, key_mask=key_mask, causal=causal, cache=cache, rotate=rotate
-        )
 
     @classmethod
     def from_torch(cls, module: nn.TransformerEncoderLayer) -> Self:

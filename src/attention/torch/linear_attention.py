@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from attention._checks import check_count, check_multiple, check_shape
+from attention._checks import check_shape, head_size
 from attention.torch._dtypes import no_autocast, widen
 from attention.torch._recurrent import CHUNK, Memory, find_padding, unit
 from attention.torch.cache import KVCache
@@ -35,13 +35,12 @@ class LinearAttention(nn.Module):
 
     def __init__(self, d_model: int, num_heads: int, *, eps: float = 1e-6) -> None:
         super().__init__()
-        check_count("d_model", d_model)
-        check_multiple("d_model", d_model, "num_heads", num_heads)
+        d_head = head_size(d_model, num_heads, None)
         self.d_model, self.num_heads, self.eps = d_model, num_heads, eps
         self.query = Linear(d_model, d_model, bias=False)
         self.key = Linear(d_model, d_model, bias=False)
         self.value = Linear(d_model, d_model, bias=False)
-        self.norm_weight = nn.Parameter(torch.ones(d_model // num_heads))
+        self.norm_weight = nn.Parameter(torch.ones(d_head))
         self.output = Linear(d_model, d_model, bias=False)
 
     def forward(

@@ -5,13 +5,7 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 
-from attention._checks import (
-    check_count,
-    check_mask,
-    check_multiple,
-    check_probability,
-    check_shape,
-)
+from attention._checks import check_mask, check_multiple, check_probability, check_shape, head_size
 from attention.torch import _convert
 from attention.torch.cache import KVCache
 from attention.torch.fused import fused_kernel
@@ -51,12 +45,7 @@ class MultiHeadAttention(nn.Module):
     ) -> None:
         super().__init__()
         num_kv_heads = num_heads if num_kv_heads is None else num_kv_heads
-        check_count("d_model", d_model)
-        if d_head is None:
-            check_multiple("d_model", d_model, "num_heads", num_heads)
-            d_head = d_model // num_heads
-        check_count("d_head", d_head)
-        check_count("num_heads", num_heads)
+        d_head = head_size(d_model, num_heads, d_head)
         check_multiple("num_heads", num_heads, "num_kv_heads", num_kv_heads)
         self.d_model, self.d_head = d_model, d_head
         self.num_heads, self.num_kv_heads = num_heads, num_kv_heads
@@ -97,7 +86,8 @@ class MultiHeadAttention(nn.Module):
         if single:
             x, context = x[None], context[None]
         check_shape("x", x, "batch", "n_q", self.d_model)
-        check_shape("context", context, x.shape[0], "n_k", self.d_model)
+        if context is not x:
+            check_shape("context", context, x.shape[0], "n_k", self.d_model)
 
         query, key, value = self._project(x, context)
         if rotate is not None:

@@ -205,3 +205,12 @@ LAYER, X = MultiHeadAttention(8, 2), torch.ones(2, 5, 8)
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         call()
+
+
+@pytest.mark.parametrize("shape", [(8,), (1, 8), (1, 1, 8), (2, 1, 8), (0, 8)])
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.enable_grad])
+def test_one_tokens_gelu_is_torchs(shape, mode):
+    torch.manual_seed(0)
+    layer, x = FeedForward(8, 32, activation="gelu"), torch.randn(shape)
+    with mode():
+        assert_near(layer(x), layer.down(F.gelu(layer.up(x))), torch.float32)
