@@ -5,10 +5,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from attention._checks import check_count, check_shape
-from attention.torch.cache import KVCache, LayerState
+from attention._checks import check_count
+from attention.torch.cache import KVCache
 from attention.torch.masks import combine_masks
 from attention.torch.multi_head import MultiHeadAttention
+from attention.torch.sliding_window import RollingCache
 
 
 class SinkAttention(MultiHeadAttention):
@@ -49,7 +50,7 @@ class SinkAttention(MultiHeadAttention):
         cache: KVCache | None,
     ) -> Tensor:
         state = SinkCache() if cache is None else cache.state(self, SinkCache)
-        key, value, places = state.extend(key, value)  # places: (batch, n_k), in the whole text
+        key, value, places = state.add(key, value)  # places: (batch, n_k), in the whole text
         (batch, _, n_q, _), n = query.shape, state.length
         if bias is None:
             bias = combine_masks(query, (1, 1, n_q, n), None, None, causal)
@@ -67,24 +68,16 @@ class SinkAttention(MultiHeadAttention):
         return super()._mix(query, key, value, bias, causal=False, cache=None)
 
 
-class SinkCache(LayerState):
+class SinkCache(RollingCache):
     """The keys and values of the first and the last few tokens, and their places in the text."""
 
-    keys: Tensor
-    values: Tensor
     places: Tensor
 
-    def extend(self, key: Tensor, value: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        batch, heads, n, d_head = key.shape
+    def add(self, key: Tensor, value: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        batch, _, n, _ = key.shape
         places = torch.arange(self.length, self.length + n, device=key.device).expand(batch, n)
-        if self.length:
-            check_shape("the keys in this cache", self.keys, batch, heads, "n", d_head)
-            key = torch.cat([self.keys.to(key), key], 2)
-            value = torch.cat([self.values.to(value), value], 2)
-            places = torch.cat([self.places.to(places), places], 1)
-        self.keys, self.values, self.places = key, value, places
-        self.length += n
-        return key, value, places
+        self.places = torch.cat([self.places.to(places), places], 1) if self.length else places
+        return *self.append(key, value), self.places
 
     def keep(self, count: int, sink: Tensor) -> None:
         """Forget all but `count` tokens: the sinks stay, and then the latest."""

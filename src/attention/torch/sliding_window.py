@@ -67,15 +67,19 @@ class RollingCache(LayerState):
     keys: Tensor
     values: Tensor
 
-    def extend(self, key: Tensor, value: Tensor, keep: int) -> tuple[Tensor, Tensor]:
+    def append(self, key: Tensor, value: Tensor) -> tuple[Tensor, Tensor]:
         batch, heads, n, d_head = key.shape
         if self.length:
             check_shape("the keys in this cache", self.keys, batch, heads, "n", d_head)
             key = torch.cat([self.keys.to(key), key], 2)
             value = torch.cat([self.values.to(value), value], 2)
+        self.keys, self.values, self.length = key, value, self.length + n
+        return key, value
+
+    def extend(self, key: Tensor, value: Tensor, keep: int) -> tuple[Tensor, Tensor]:
+        key, value = self.append(key, value)
         # A slice would hold on to the memory of the whole, and a clone does not.
         self.keys, self.values = last(key, keep, axis=2).clone(), last(value, keep, axis=2).clone()
-        self.length += n
         return key, value
 
 
