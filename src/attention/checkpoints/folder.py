@@ -1,10 +1,11 @@
-"""The names in a checkpoint's folder, and whether a run may write there."""
+"""The names in a checkpoint's folder, and whether a run may write there or go on from it."""
 
 import json
 import re
 import shutil
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from pathlib import Path
+from typing import Any
 
 from attention._files import PARTIAL
 from attention._messages import translator
@@ -64,6 +65,26 @@ def check_folder(folder: Path, *, resume: bool, overwrite: bool, index: str = IN
     else:
         return
     raise UserError(message.format(folder=folder))
+
+
+def check_version(folder: Path, version: int, known: int) -> None:
+    if version > known:
+        message = tr(
+            "The model in {folder} has format version {version}, and this program reads up to "
+            "version {known}. Install a newer diqqat."
+        )
+        raise UserError(message.format(folder=folder, version=version, known=known))
+
+
+def check_resuming(asked: Mapping[str, Any], kept: Mapping[str, Any], step: int) -> None:
+    """A run goes on with the options that it began with, but may be given more steps."""
+    for name, value in kept.items():
+        if name != "steps" and asked.get(name) not in (None, value):
+            message = tr("This run began with {option} {value}, and --resume cannot change that.")
+            raise UserError(message.format(option="--" + name.replace("_", "-"), value=value))
+    if (asked.get("steps") or step) < step:
+        message = tr("--steps counts from the start, and this run has already made {step} steps.")
+        raise UserError(message.format(step=step))
 
 
 def _is_untrained(folder: Path) -> bool:

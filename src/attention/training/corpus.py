@@ -76,17 +76,22 @@ def hold_out(ids: Ids, window: int) -> tuple[Ids, Ids]:
     return np.concatenate(parts[::2]), np.concatenate(parts[1::2]).reshape(-1, window)
 
 
+def require_text(text: str, path: Path, line: int) -> None:
+    """Refuse a piece of a file, which starts at this line, if it was not UTF-8."""
+    if bad := _NOT_TEXT.search(text):
+        message = tr(
+            "{path} is not UTF-8 text (line {line}). It may be UTF-16, GBK or Windows-1251, "
+            "or a Word or PDF document. Save it as plain text with the encoding UTF-8."
+        )
+        raise UserError(message.format(path=path, line=line + text.count("\n", 0, bad.end())))
+
+
 def _chunks(data: bytes, path: Path) -> Iterator[str]:
     """The normalised text. No line ends with a space, and the last ends with one line break."""
     text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="surrogateescape")
     line, blank = 1, ""
     while chunk := text.read(CHUNK):
-        if bad := _NOT_TEXT.search(chunk):
-            message = tr(
-                "{path} is not UTF-8 text (line {line}). It may be UTF-16, GBK or Windows-1251, "
-                "or a Word or PDF document. Save it as plain text with the encoding UTF-8."
-            )
-            raise UserError(message.format(path=path, line=line + chunk.count("\n", 0, bad.end())))
+        require_text(chunk, path, line)
         line += chunk.count("\n")
         if body := chunk.rstrip():
             yield _TRAILING_SPACES.sub("\n", normalise(blank + body))

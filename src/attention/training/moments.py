@@ -17,7 +17,11 @@ def with_moments(parameters: Mapping[str, nn.Parameter], optimiser: AdamW) -> di
         moments = optimiser.state.get(parameter, {})  # None before the first step.
         for moment in MOMENTS:
             state[f"{moment}.{name}"] = moments.get(moment, torch.zeros_like(parameter))
-    return {name: tensor.detach().to("cpu", copy=True) for name, tensor in state.items()}
+    return copied(state)
+
+
+def copied(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}
 
 
 def restore_moments(

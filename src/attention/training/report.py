@@ -29,10 +29,14 @@ def opening(trainer: Trainer) -> None:
     model = tr("Model: {parameters} parameters, {steps} steps on {device}.")
     count = sum(parameter.numel() for parameter in trainer.model.parameters())
     say(model.format(parameters=count, steps=trainer.recipe.steps, device=trainer.device))
-    if trainer.progress.step == trainer.recipe.steps:
+    resumed(trainer.progress.step, trainer.recipe.steps)
+
+
+def resumed(step: int, steps: int) -> None:
+    if step == steps:
         say(tr("This run is finished. To train on, give a larger --steps."))
-    elif trainer.progress.step:
-        say(tr("Going on from step {step}.").format(step=trainer.progress.step))
+    elif step:
+        say(tr("Going on from step {step}.").format(step=step))
 
 
 def progress_bar(step: int, steps: int) -> AbstractContextManager[Callable[[], None]]:

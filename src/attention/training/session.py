@@ -10,6 +10,7 @@ import torch
 
 from attention._messages import translator
 from attention._signals import deferred_interrupts
+from attention.checkpoints.folder import check_resuming
 from attention.errors import UserError
 from attention.torch import GPTConfig
 from attention.torch.trained.storage import load_checkpoint, save_checkpoint
@@ -67,19 +68,11 @@ def _resume(corpus: Corpus, request: Request) -> Trainer:
             "train on this one in another folder."
         )
         raise UserError(message.format(folder=request.out))
-    for option, asked, kept in (
-        ("--seed", request.seed, saved.recipe.seed),
-        ("--width", request.width, saved.config.d_model),
-        ("--layers", request.layers, saved.config.num_layers),
-    ):
-        if asked not in (None, kept):
-            message = tr("This run began with {option} {value}, and --resume cannot change that.")
-            raise UserError(message.format(option=option, value=kept))
+    config = saved.config
+    kept = {"seed": saved.recipe.seed, "width": config.d_model, "layers": config.num_layers}
+    check_resuming(vars(request), kept, saved.progress.step)
     recipe = replace(saved.recipe, steps=request.steps or saved.recipe.steps)
-    if recipe.steps < saved.progress.step:
-        message = tr("--steps counts from the start, and this run has already made {step} steps.")
-        raise UserError(message.format(step=saved.progress.step))
-    trainer = Trainer(corpus, saved.config, recipe, choose_device(request.cpu))
+    trainer = Trainer(corpus, config, recipe, choose_device(request.cpu))
     trainer.restore(saved)
     return trainer
 

@@ -14,7 +14,7 @@ from attention.torch.trained.contents import Checkpoint, Progress, Recipe, Tenso
 from attention.training.bigram import count_tokens
 from attention.training.corpus import Corpus, Ids, hold_out
 from attention.training.loss import losses_in_place
-from attention.training.moments import restore_moments, with_moments
+from attention.training.moments import copied, restore_moments, with_moments
 
 
 class Trainer:
@@ -64,7 +64,7 @@ class Trainer:
         loss = torch.cat(losses).mean().item()
         if loss < self.progress.best_loss:
             self.progress.best_step, self.progress.best_loss = self.progress.step, loss
-            self.best = _copied(self.model.state_dict())
+            self.best = copied(self.model.state_dict())
         return loss
 
     def checkpoint(self) -> Checkpoint:
@@ -98,7 +98,3 @@ def _new_model(config: GPTConfig, training: Ids, seed: int) -> GPT:
         counts = torch.from_numpy(count_tokens(training, config.vocab_size) + 1)
         model.output_bias.data.copy_((counts / counts.sum()).log())
     return model
-
-
-def _copied(tensors: Tensors) -> Tensors:
-    return {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}

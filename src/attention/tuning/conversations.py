@@ -11,6 +11,7 @@ from typing import Any
 from attention._files import read_limited
 from attention._messages import translator
 from attention.errors import UserError
+from attention.training.corpus import require_text
 
 tr = translator("tools")
 
@@ -22,8 +23,6 @@ EXAMPLE = (
     '{"messages": [{"role": "user", "content": "2+2?"}, {"role": "assistant", "content": "4"}]}'
 )
 
-# "surrogateescape" turns a byte that is not UTF-8 into a surrogate. NUL is a sign of UTF-16.
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 Messages = list[dict[str, str]]
 
@@ -47,12 +46,7 @@ def read_conversations(path: Path) -> Conversations:
     data = io.BytesIO(read_limited(path, MAX_BYTES, too_large))
     filled = {}
     for number, line in enumerate(io.TextIOWrapper(data, "utf-8-sig", "surrogateescape"), 1):
-        if _NOT_TEXT.search(line):
-            message = tr(
-                "{path} is not UTF-8 text (line {line}). It may be UTF-16, GBK or Windows-1251, "
-                "or a Word or PDF document. Save it as plain text with the encoding UTF-8."
-            )
-            raise UserError(message.format(path=path, line=number))
+        require_text(line, path, number)
         if line.strip():
             filled[number] = line.rstrip()
         if len(filled) > MAX_CONVERSATIONS:

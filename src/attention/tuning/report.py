@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attention._messages import translator
 from attention._terminal import command_line, say
-from attention.training.report import bar, row, stopped
+from attention.training.report import bar, resumed, row, stopped
 from attention.tuning.tuner import Tuner
 
 __all__ = ["closing", "loss", "opening", "progress", "start", "stopped"]
@@ -24,10 +24,7 @@ def opening(tuner: Tuner, held_out: int) -> None:
 
 def start(tuner: Tuner, before: float) -> None:
     say(tr("Held-out loss before tuning: {loss:.3f}").format(loss=before))
-    if tuner.steps_made == tuner.recipe.steps:
-        say(tr("This run is finished. To train on, give a larger --steps."))
-    elif tuner.steps_made:
-        say(tr("Going on from step {step}.").format(step=tuner.steps_made))
+    resumed(tuner.steps_made, tuner.recipe.steps)
 
 
 def progress(step: int, steps: int) -> AbstractContextManager[Callable[[], None]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from attention._messages import translator
 from attention._signals import deferred_interrupts
-from attention.checkpoints.folder import remove_partial
+from attention.checkpoints.folder import check_resuming, remove_partial
 from attention.errors import UserError
 from attention.prompting.models import open_model
 from attention.prompting.turns import chat_tokenizer
@@ -75,13 +75,7 @@ def _saved_run(conversations: Conversations, request: Request) -> State:
             "these in another folder."
         )
         raise UserError(message.format(folder=request.out))
-    for name, asked in request.options.items():
-        if name != "steps" and asked != (kept := getattr(saved.recipe, name)):
-            message = tr("This run began with {option} {value}, and --resume cannot change that.")
-            raise UserError(message.format(option="--" + name.replace("_", "-"), value=kept))
-    if request.options.get("steps", saved.step) < saved.step:
-        message = tr("--steps counts from the start, and this run has already made {step} steps.")
-        raise UserError(message.format(step=saved.step))
+    check_resuming(request.options, vars(saved.recipe), saved.step)
     return saved
 
 

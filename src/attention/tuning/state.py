@@ -15,7 +15,7 @@ from torch import Tensor
 
 from attention._files import replace_file
 from attention._messages import translator
-from attention.checkpoints.folder import TUNING
+from attention.checkpoints.folder import TUNING, check_version
 from attention.errors import UserError
 from attention.tuning.recipe import Recipe
 
@@ -52,7 +52,7 @@ def load_state(folder: Path) -> State:
     try:
         with safe_open(path, "pt") as file:
             metadata = file.metadata()
-        _check_version(folder, int(metadata["format_version"]))
+        check_version(folder, int(metadata["format_version"]), FORMAT_VERSION)
         tensors = safetensors.torch.load(path.read_bytes())  # Windows cannot replace a mapped file.
         if checksum(tensors, metadata["run"]) != metadata["sha256"]:
             raise ValueError
@@ -69,12 +69,3 @@ def checksum(tensors: Mapping[str, Tensor], text: str = "") -> str:
         digest.update(f"{name}{list(tensors[name].shape)}".encode())
         digest.update(tensors[name].detach().contiguous().numpy().data)
     return digest.hexdigest()
-
-
-def _check_version(folder: Path, version: int) -> None:
-    if version > FORMAT_VERSION:
-        message = tr(
-            "The model in {folder} has format version {version}, and this program reads up to "
-            "version {known}. Install a newer diqqat."
-        )
-        raise UserError(message.format(folder=folder, version=version, known=FORMAT_VERSION))

@@ -9,14 +9,9 @@ from typing import Any
 import numpy as np
 
 from attention._messages import translator
-from attention.check._any.arguments import (
-    TABLE_ROLES,
-)
+from attention.check._any.arguments import TABLE_ROLES
 from attention.check._any.build import written
-from attention.check._any.forms import (
-    Layout,
-    MaskForm,
-)
+from attention.check._any.forms import Layout, MaskForm
 from attention.check._any.frameworks import arrays_in, seed, to_numpy
 from attention.check._any.outcome import Unchecked
 from attention.check._any.settings import BATCH, TOKENS

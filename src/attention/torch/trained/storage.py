@@ -19,7 +19,7 @@ from safetensors import SafetensorError
 from attention._files import replace_file
 from attention._messages import translator
 from attention.checkpoints.characters import CharacterTokenizer
-from attention.checkpoints.folder import INDEX, remove_leftovers, tensor_file
+from attention.checkpoints.folder import INDEX, check_version, remove_leftovers, tensor_file
 from attention.errors import UserError
 from attention.torch.config import GPTConfig
 from attention.torch.gpt import GPT
@@ -61,7 +61,7 @@ def save_checkpoint(folder: Path, checkpoint: Checkpoint) -> None:
 def load_checkpoint(folder: Path, *, resuming: bool = False) -> Checkpoint:
     with _reading(folder / INDEX):
         index = json.loads((folder / INDEX).read_bytes())
-        _check_version(folder, index["format_version"])
+        check_version(folder, _typed(index["format_version"], int), FORMAT_VERSION)
         checkpoint = Checkpoint(
             GPTConfig(**index["config"]),
             _typed(index["characters"], str),
@@ -83,15 +83,6 @@ def _stored_config(config: GPTConfig) -> dict[str, Any]:
         if fields.pop(name):
             raise ValueError(f"a checkpoint of format {FORMAT_VERSION} cannot hold {name}")
     return fields
-
-
-def _check_version(folder: Path, version: object) -> None:
-    if _typed(version, int) > FORMAT_VERSION:
-        message = tr(
-            "The model in {folder} has format version {version}, and this program reads up to "
-            "version {known}. Install a newer diqqat."
-        )
-        raise UserError(message.format(folder=folder, version=version, known=FORMAT_VERSION))
 
 
 def _read_tensors(folder: Path, kind: str, digest: str) -> Tensors:
