@@ -29,6 +29,11 @@ def version_of(content: bytes) -> str:
     return f"?v={hashlib.sha256(content).hexdigest()[:10]}"
 
 
+def pages_before(page: Page) -> list[Page]:
+    """Those that come before it in the navigation."""
+    return [*pages_before(page.previous_page), page.previous_page] if page.previous_page else []
+
+
 class Options(Config):  # type: ignore[no-untyped-call]
     """The plugin's keys in mkdocs.yml."""
 
@@ -91,10 +96,11 @@ class Site:
         """Fill a template, by its path here. Values are escaped unless they are `Markup`."""
         return self._templates.get_template(template).render(label=self.label, **values)
 
-    def write(self, path: str, content: str | bytes) -> None:
-        """Publish a file at `path`, counted from the site's root."""
+    def write(self, path: str, content: str | bytes) -> str:
+        """Publish a file at `path`, counted from the site's root. Returns it with its version."""
         data = content.encode() if isinstance(content, str) else content
         write_file(data, str(Path(self.config.site_dir, path)))
+        return path + version_of(data)
 
     def url(self, path: str, page: Page) -> str:
         """How `page` links to `path`: relatively, so that any host and sub-path will do."""

@@ -1,11 +1,10 @@
 // The button that saves the whole course in the page's language.
 import { find } from "../theme/dom.js";
+import { labeller, megabytes } from "../theme/labels.js";
 import { isPage, mark, WrongFile } from "./kept.js";
 
 /** @typedef {import("./kept.js").File & { bytes: number, gzipped: number }} Listed */
 
-/** @param {number} bytes */
-const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 /** What pages need comes first and Python last, so that half a download is already of use. */
 const turn = (/** @type {Listed} */ { path }) => (path.endsWith(".bin") ? 2 : Number(isPage(path)));
 
@@ -35,21 +34,13 @@ export function sayUnable(panel) {
  */
 export function offerSaving(panel, kept, ask, registration) {
   const language = document.documentElement.lang;
-  /** @type {Record<string, string>} */
-  const labels = JSON.parse(panel.dataset.labels ?? "");
+  const label = labeller(JSON.parse(panel.dataset.labels ?? ""));
   const [button, remove] = [find(panel, "[data-save]"), find(panel, "[data-remove]")];
   const [status, bar] = [find(panel, "[role=status]"), find(panel, "progress", HTMLProgressElement)];
   /** @type {AbortController | null} */
   let saving = null;
   let trouble = "";
   let packs = false;
-
-  /**
-   * @param {string} name
-   * @param {Record<string, number>} sizes
-   */
-  const label = (name, sizes = {}) =>
-    labels[name].replace(/{(\w+)}/g, (_, field) => megabytes(sizes[field]));
 
   async function survey() {
     const files = await ask({ course: language });
@@ -68,7 +59,8 @@ export function offerSaving(panel, kept, ask, registration) {
     if (saving) return;
     const hadFocus = panel.contains(document.activeElement);
     panel.dataset.state = !left ? "saved" : begun ? "paused" : "ready";
-    button.textContent = label(begun ? "resume" : "save", { size: Math.max(left, 1e5) }); // never 0.0
+    const size = megabytes(Math.max(left, 1e5)); // never 0.0
+    button.textContent = label(begun ? "resume" : "save", { size });
     status.textContent = !left ? label("saved") : trouble && label(trouble);
     status.setAttribute("aria-busy", "false");
     [button.hidden, remove.hidden, bar.hidden] = [!left, Boolean(left) && !begun, true];
@@ -85,7 +77,7 @@ export function offerSaving(panel, kept, ask, registration) {
     const come = new Map();
     function show() {
       const done = [...come.values()].reduce((a, b) => a + b, total - left);
-      status.textContent = label("saving", { done, total });
+      status.textContent = label("saving", { done: megabytes(done), total: megabytes(total) });
       bar.value = done / total;
     }
     show();

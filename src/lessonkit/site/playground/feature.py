@@ -11,7 +11,7 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
 from lessonkit.site import node
-from lessonkit.site.feature import Feature, Site, log, version_of
+from lessonkit.site.feature import Feature, Site, log, pages_before
 from lessonkit.site.playground.imports import lacking
 from lessonkit.site.playground.runtime import HERE, runtime_files
 
@@ -51,10 +51,11 @@ class Playground(Feature):
             if self.site.language != self.site.languages.default:
                 data = Path(self.site.config.site_dir, FOLDER, f"{name}.bin").read_bytes()
             # A host may refuse an .xz or an .mjs; it leaves a .bin alone.
-            self._publish(name, f"{name}.bin", data)
+            self.paths[name] = self.site.write(f"{FOLDER}/{name}.bin", data)
             self.sizes[name] = len(data)
         for name, entry in _BUNDLES.items():
-            self._publish(name, name, node.bundle(HERE / entry, self.site.cache).encode())
+            code = node.bundle(HERE / entry, self.site.cache)
+            self.paths[name] = self.site.write(f"{FOLDER}/{name}", code)
 
     def content(self, html: str, page: Page) -> str:
         if not self.modules:
@@ -77,15 +78,9 @@ class Playground(Feature):
         """By now every page's exercises are known."""
         if PROGRESS not in html or not self.exercises:
             return html
-        lessons = [
-            (lesson.title, self.site.url(lesson.url, page), ids)
-            for lesson, ids in sorted(self.exercises.values(), key=lambda pair: _place(pair[0]))
-        ]
+        in_order = sorted(self.exercises.values(), key=lambda pair: len(pages_before(pair[0])))
+        lessons = [(each.title, self.site.url(each.url, page), ids) for each, ids in in_order]
         return html.replace(PROGRESS, self.site.render("playground/progress.html", lessons=lessons))
-
-    def _publish(self, name: str, file: str, data: bytes) -> None:
-        self.site.write(f"{FOLDER}/{file}", data)
-        self.paths[name] = f"{FOLDER}/{file}{version_of(data)}"
 
     def _links(self, files: Files) -> Iterator[tuple[str, str]]:
         """Each text of the grader's that names a page, with that page's address."""
@@ -107,8 +102,3 @@ class Playground(Feature):
             self.exercises.setdefault(page.url, (page, []))[1].append(exercise)
             attributes += f' id="exercise-{exercise}"'
         return f'<div class="lk-program"{attributes}>'
-
-
-def _place(page: Page) -> int:
-    """How many pages come before it in the navigation."""
-    return _place(page.previous_page) + 1 if page.previous_page else 0

@@ -1,10 +1,8 @@
 """`needs: [STEM, ...]` in a page's front matter names the pages that it builds on."""
 
-from collections.abc import Iterator
-
 from mkdocs.structure.pages import Page
 
-from lessonkit.site.feature import Feature, log
+from lessonkit.site.feature import Feature, log, pages_before
 
 
 class Prerequisites(Feature):
@@ -15,7 +13,7 @@ class Prerequisites(Feature):
         if not isinstance(stems, list):
             log.warning(f"{page.file.src_uri}: `needs` must be a list: needs: [{stems}]")
             return html
-        earlier, links = list(_pages_before(page)), []
+        earlier, links = pages_before(page), []
         for stem in stems:
             found = [other for other in earlier if other.file.name == str(stem)]
             if len(found) == 1:
@@ -28,8 +26,3 @@ class Prerequisites(Feature):
         line = self.site.render("prerequisites/prerequisites.html", links=links)
         title, end, rest = html.partition("</h1>")
         return title + end + line + rest if end else line + html
-
-
-def _pages_before(page: Page) -> Iterator[Page]:
-    while page.previous_page:
-        yield (page := page.previous_page)

@@ -9,7 +9,7 @@ from typing import Any
 from mkdocs.structure.pages import Page
 
 from lessonkit.site import node, patches
-from lessonkit.site.feature import Feature, Site, log, version_of
+from lessonkit.site.feature import Feature, Site, log, pages_before
 from lessonkit.site.study import outline
 
 FOLDER = "assets/study"
@@ -66,15 +66,13 @@ class Study(Feature):
     @functools.cached_property
     def _course(self) -> list[dict[str, Any]]:
         """The pages that can hold a reader's work, in order. Addresses start at the root."""
-        return [self._described(page) for page in sorted(self.pages, key=_pages_before)]
+        return [*map(self._described, sorted(self.pages, key=lambda p: len(pages_before(p))))]
 
     def _described(self, page: Page) -> dict[str, Any]:
         html = page.content or ""
         questions = list(outline.questions(html))
         script = f"document.currentScript.value={json.dumps(questions, ensure_ascii=False)}"
         path = f"{FOLDER}/{self.site.language}/{_key(page).replace('/', '-')}.js"
-        if questions:
-            self.site.write(path, script)
         return {
             "key": _key(page),
             "isLesson": _is_lesson(html),
@@ -83,16 +81,14 @@ class Study(Feature):
             "sections": list(outline.section_titles(page.toc)) if _is_lesson(html) else [],
             "programs": list(outline.programs(html)),
             "questions": [question["id"] for question in questions],
-            "texts": path + version_of(script.encode()) if questions else None,
+            "texts": self.site.write(path, script) if questions else None,
         }
 
     def _asset(self, entry: str, page: Page) -> str:
         """Publish a bundle when a page first needs it, and say how that page links to it."""
         if entry not in self.paths:
-            data = node.bundle(_HERE / entry, self.site.cache).encode()
-            path = f"{FOLDER}/{PurePosixPath(entry).name}"
-            self.site.write(path, data)
-            self.paths[entry] = path + version_of(data)
+            data = node.bundle(_HERE / entry, self.site.cache)
+            self.paths[entry] = self.site.write(f"{FOLDER}/{PurePosixPath(entry).name}", data)
         return self.site.url(self.paths[entry], page)
 
 
@@ -103,7 +99,3 @@ def _is_lesson(html: str) -> bool:
 def _key(page: Page) -> str:
     """A page's name in every language, such as `lessons/02-softmax-scale`."""
     return PurePosixPath(page.file.src_uri.partition("/")[2]).with_suffix("").as_posix()
-
-
-def _pages_before(page: Page) -> int:
-    return _pages_before(page.previous_page) + 1 if page.previous_page else 0

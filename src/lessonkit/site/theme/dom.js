@@ -22,6 +22,12 @@ export function findAll(parent, selector) {
   return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
 }
 
+/** @param {number} share Of the screen's height. The id of the last heading above it. */
+export const sectionAbove = (share) =>
+  findAll(document, "article :is(h2, h3)[id]")
+    .filter((heading) => heading.offsetParent && heading.getBoundingClientRect().top < innerHeight * share)
+    .pop()?.id ?? "";
+
 /**
  * A new element. A child that is a string becomes text, never HTML.
  * @template {keyof HTMLElementTagNameMap} Tag

@@ -1,36 +1,23 @@
 // Small helps for reading a page.
 import { fitAll } from "../blocks/wrap.js";
-import { findAll } from "./dom.js";
-
-/**
- * @param {string} selector
- * @param {(element: HTMLElement) => void} action
- */
-function each(selector, action) {
-  findAll(document, selector).forEach(action);
-}
+import { findAll, sectionAbove } from "./dom.js";
 
 // An address is right on a mirror and on a disk too.
-each("[data-address]", (span) => {
+for (const span of findAll(document, "[data-address]")) {
   span.textContent = new URL(span.dataset.address ?? "", location.href).href;
-});
+}
 
 // Headings have the same ids in every language, so switching keeps the section.
-each(".lk-language", (link) =>
-  link.addEventListener("click", () => {
-    const passed = findAll(document, "article :is(h2, h3)[id]").filter(
-      (heading) => heading.offsetParent && heading.getBoundingClientRect().top < innerHeight / 4,
-    );
-    /** @type {HTMLAnchorElement} */ (link).hash = passed.pop()?.id ?? "";
-  }),
-);
+for (const link of findAll(document, ".lk-language")) {
+  link.addEventListener("click", () => Object.assign(link, { hash: sectionAbove(1 / 4) }));
+}
 
-each("[data-print]", (button) =>
+for (const button of findAll(document, "[data-print]")) {
   button.addEventListener("click", () => {
     document.body.dataset.answers = button.dataset.print;
     print();
-  }),
-);
+  });
+}
 // The choice is for one print. A phone sends `afterprint` while its preview may yet be redrawn, so
 // there the choice lasts until the reader is back in the page.
 const forget = () => delete document.body.dataset.answers;
@@ -50,7 +37,7 @@ const scrollers = new ResizeObserver((entries) => {
 addEventListener("load", async () => {
   await document.fonts.ready;
   const wide = "pre:not(.lk-folded *, .lk-play *), .lk-folded, .katex-display, .md-typeset__scrollwrap";
-  const watch = () => each(`article :is(${wide})`, (element) => scrollers.observe(element));
+  const watch = () => findAll(document, `article :is(${wide})`).forEach((each) => scrollers.observe(each));
   watch();
   addEventListener("click", ({ target }) => {
     if (!(target instanceof Element && target.closest("[data-wrap]"))) return;

@@ -1,13 +1,11 @@
 // What a run shows: a line of status, and output. All of it is put in as text, never as HTML.
 import { fit } from "../../blocks/wrap.js";
 import { find, make } from "../../theme/dom.js";
+import { megabytes } from "../../theme/labels.js";
 import { label, settings } from "./settings.js";
 
 const WIDE = /([\u3000-\u9fff\uff01-\uff60]+)/; // two columns each, as in the published blocks
 const MOST_FITTED = 20_000; // characters: more output than this just wraps
-/** @param {number} bytes */
-const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-
 export class Result {
   /** @param {HTMLElement} panel */
   constructor(panel) {

@@ -1,5 +1,6 @@
 // What the build told this page: see feature.py and playground.html.
 import { find } from "../../theme/dom.js";
+import { labeller } from "../../theme/labels.js";
 
 /**
  * @type {{
@@ -13,15 +14,7 @@ import { find } from "../../theme/dom.js";
  * }}
  */
 export const settings = JSON.parse(find(document, "#lk-playground-settings").textContent);
-
-/**
- * A text of the interface in the page's language, with its `{fields}` filled in.
- * @param {string} name
- * @param {Record<string, unknown>} values
- */
-export function label(name, values = {}) {
-  return settings.labels[name].replace(/{(\w+)}/g, (_, field) => String(values[field]));
-}
+export const label = labeller(settings.labels);
 
 /**
  * A copy of an element of playground.html.

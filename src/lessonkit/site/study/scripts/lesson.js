@@ -1,5 +1,5 @@
 // The entry on a lesson: keep the reader's place, and offer the figures and the lecture view.
-import { find, findAll, make } from "../../theme/dom.js";
+import { find, findAll, make, sectionAbove } from "../../theme/dom.js";
 import { load } from "../../theme/load.js";
 import { offerFigure } from "./figure.js";
 import { notePage } from "./records.js";
@@ -17,12 +17,9 @@ function followReader(key) {
   function note() {
     timer = 0;
     if (isLecture()) return;
-    const passed = findAll(article, ":is(h2, h3)[id]").filter(
-      (heading) => heading.offsetParent && heading.getBoundingClientRect().top < innerHeight / 3,
-    );
     const { top, height } = article.getBoundingClientRect();
     const read = innerHeight - top >= READ_AT * height;
-    notePage(key, { section: passed.pop()?.id ?? "", time: Date.now(), ...(read && { read }) });
+    notePage(key, { section: sectionAbove(1 / 3), time: Date.now(), ...(read && { read }) });
   }
   addEventListener("scroll", () => (timer ||= window.setTimeout(note, PAUSE)), { passive: true });
   addEventListener("pagehide", () => timer && note());

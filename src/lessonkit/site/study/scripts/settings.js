@@ -1,5 +1,6 @@
 // What the build told this page: see feature.py and the templates beside it.
 import { find } from "../../theme/dom.js";
+import { labeller } from "../../theme/labels.js";
 
 /**
  * @typedef {{ script: string, anchor: string, exercise: string | null }} Program
@@ -26,12 +27,4 @@ import { find } from "../../theme/dom.js";
  * }}
  */
 export const settings = JSON.parse(find(document, "#lk-study-settings").textContent);
-
-/**
- * A text of the interface in the page's language, with its `{fields}` filled in.
- * @param {string} name
- * @param {Record<string, unknown>} values
- */
-export function label(name, values = {}) {
-  return settings.labels[name].replace(/{(\w+)}/g, (_, field) => String(values[field]));
-}
+export const label = labeller(settings.labels);
