@@ -46,12 +46,16 @@ def test_each_link_leads_to_a_section_that_names_what_to_install(install, langua
     assert install.name_in(language).lower() in section_text.lower()
 
 
+def height(listing, fence):
+    """A fold takes one line."""
+    lines = listing.without_margins(listing.lines_of(fence.options.get("part")))
+    return len(lines) - sum(len(f.lines) - 1 for f in listing.folds if f.lines.start in lines)
+
+
 @pytest.mark.parametrize("name", [name for name in PAGES if "/lessons/" in name])
 def test_no_block_of_a_lesson_has_more_than_42_lines_in_view(name):
     heights = {
-        f"{block.example or 'inline'} at line {fence.line}": listing.lines_in_view(
-            fence.options.get("part")
-        )
+        f"{block.example or 'inline'} at line {fence.line}": height(listing, fence)
         for block, listing in programs(name)
         for fence in block.fences
     }

@@ -77,7 +77,7 @@ class PageFile(pytest.File):
     def _left(self, each: Unchecked, settings: Settings) -> pytest.Item:
         item = UncheckedItem.from_parent(self, name=f"unchecked:{each.line}", left=each)
         if each.is_skipped or not settings.strict:
-            reason = each.message if each.is_skipped else f"not checked: {each.message}"
+            reason = each.message if each.is_skipped else each.problem.message
             item.add_marker(pytest.mark.skip(reason=reason))
         return item
 
@@ -90,7 +90,7 @@ class UncheckedItem(pytest.Item):
         self.left = left
 
     def runtest(self) -> None:
-        pytest.fail(f"not checked: {self.left.message}", pytrace=False)
+        pytest.fail(self.left.problem.message, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.left.line - 1, f"{self.name} in {self.path.name}"
@@ -142,10 +142,9 @@ class Batch:
             if verdict.page is item.page and verdict.block.line == item.line:
                 item.add_report_section("call", "stderr", verdict.stderr)
                 for each in unchecked([], [verdict], self._settings):
-                    left = Problem(each.path, each.line, f"not checked: {each.message}")
                     if self._settings.strict:
-                        return [*verdict.problems, left]
-                    item.warn(pytest.PytestWarning(problem_lines(left)[0]))
+                        return [*verdict.problems, each.problem]
+                    item.warn(pytest.PytestWarning(problem_lines(each.problem)[0]))
         return [
             problem
             for problem in self._findings.problems

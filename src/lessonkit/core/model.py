@@ -35,6 +35,10 @@ class Unchecked:
     unless: Path | None = None
     """The page that holds it. If that one is verified too, all is well."""
 
+    @property
+    def problem(self) -> Problem:
+        return Problem(self.path, self.line, f"not checked: {self.message}")
+
 
 @dataclass(frozen=True)
 class Origin:

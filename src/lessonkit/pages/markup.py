@@ -41,6 +41,13 @@ def hide(text: str) -> str:
     return "\n".join(HIDDEN * len(line) for line in text.split("\n"))
 
 
+def hide_all_but(pattern: re.Pattern[str], text: str) -> str:
+    """Keep what the pattern's one group matches."""
+    parts = pattern.split(text)
+    parts[::2] = map(hide, parts[::2])
+    return "".join(parts)
+
+
 def only_prose(markdown: str) -> str:
     """`markdown`, which holds no fenced block, with everything but its prose hidden."""
     text = _FRONT_MATTER.sub(lambda match: hide(match[0]), markdown)

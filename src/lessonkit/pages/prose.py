@@ -7,7 +7,7 @@ from pathlib import Path
 from lessonkit.core.files import BOM, with_line_feeds
 from lessonkit.core.model import Page, Problem
 from lessonkit.pages import ipynb
-from lessonkit.pages.markup import hide
+from lessonkit.pages.markup import hide, hide_all_but
 
 _READ_BY_PEOPLE = re.compile(r'(?:(?<=\balt=")|(?<=\bskip="))([^"]*)')
 
@@ -23,9 +23,7 @@ def without_fences(page: Page) -> str:
     """The page's Markdown with its fences hidden, but for alt texts, captions and reasons."""
     lines = markdown_of(page).split("\n")
     for fence in page.fences:
-        parts = _READ_BY_PEOPLE.split(lines[fence.line - 1])
-        parts[::2] = map(hide, parts[::2])
-        lines[fence.line - 1] = "".join(parts)
+        lines[fence.line - 1] = hide_all_but(_READ_BY_PEOPLE, lines[fence.line - 1])
         start = fence.end_line - 1 if fence.language == "figure" else fence.line
         lines[start : fence.end_line] = map(hide, lines[start : fence.end_line])
     return "\n".join(lines)

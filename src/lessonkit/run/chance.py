@@ -1,7 +1,6 @@
 """Inside a program's process: has it drawn a number that nothing seeded?"""
 
 import contextlib
-import functools
 import os
 import random
 import sys
@@ -9,7 +8,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from lessonkit.run.spy import is_housekeeping, is_own, spy_on
+from lessonkit.run.spy import before_call, is_housekeeping, is_own, spy_on
 
 UNSEEDED = "draws random numbers with no seed"
 
@@ -22,7 +21,7 @@ class Chance:
         self._unseeded: object = None
         spy_on(os, "urandom getrandom", self._entropy)
         spy_on(random, "_urandom", self._entropy)
-        _before_call(random, "seed", self._seed)
+        before_call(random, "seed", self._seed)
         initialise = random.Random.__init__
 
         def new_generator(generator: random.Random, x: Any = None) -> None:
@@ -40,8 +39,8 @@ class Chance:
         if torch := sys.modules.get("torch"):
             torch.default_generator.seed()
         self._unseeded = random.getstate()
-        _before_call(numpy_random, "seed", self._before_seeding(_numpy_has_drawn))
-        _before_call(torch, "manual_seed", self._before_seeding(_torch_has_drawn))
+        before_call(numpy_random, "seed", self._before_seeding(_numpy_has_drawn))
+        before_call(torch, "manual_seed", self._before_seeding(_torch_has_drawn))
 
     def finish(self) -> None:
         if self._python_has_drawn() or _numpy_has_drawn() or _torch_has_drawn():
@@ -61,18 +60,6 @@ class Chance:
     def _entropy(self, caller: FrameType | None, *_: Any, **__: Any) -> None:
         if not is_housekeeping(caller):
             self._give_up(UNSEEDED)
-
-
-def _before_call(module: object, name: str, before: Callable[..., None]) -> None:
-    """Unlike a `Spy`, this leaves a function, which compilers such as Numba can stand in for."""
-    if function := getattr(module, name, None):
-
-        @functools.wraps(function)
-        def watched(*args: Any, **options: Any) -> Any:
-            before(*args, **options)
-            return function(*args, **options)
-
-        setattr(module, name, watched)
 
 
 def _numpy_has_drawn() -> bool:

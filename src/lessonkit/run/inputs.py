@@ -1,7 +1,6 @@
 """What a result depends on besides the program, and how each such thing stands now."""
 
 import contextlib
-import functools
 import json
 import os
 import platform
@@ -82,10 +81,6 @@ def _file(path: Path) -> object:
     return link, path.stat().st_mode, path.is_file() and digest(path)
 
 
-def _status(path: Path) -> object:
-    return stamp("status", str(path))
-
-
 def _names(folder: Path) -> list[str]:
     return [entry.name for entry in folder.iterdir() if entry.name not in _OUR_TRACES]
 
@@ -103,7 +98,7 @@ def _module(path: Path) -> object:
 
 _OF_A_PATH = {
     "file": _file,
-    "status": _status,
+    "status": lambda path: stamp("status", str(path)),
     "listdir": _names,
     "scandir": _entries,
     "module": _module,
@@ -122,9 +117,4 @@ def importable() -> list[object]:
 
 
 def _folders() -> list[Path]:
-    return [folder for folder in map(Path, _library_folders()) if folder.is_dir()]
-
-
-@functools.cache
-def _library_folders() -> tuple[str, ...]:
-    return INSTALLED
+    return [folder for folder in map(Path, INSTALLED) if folder.is_dir()]

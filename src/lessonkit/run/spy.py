@@ -1,5 +1,6 @@
 """Inside a program's process: notice a call without changing it, and tell whose call it is."""
 
+import functools
 import os
 import site
 import sys
@@ -52,6 +53,30 @@ def spy_on(module: Any, names: str, before: Callable[..., None]) -> None:
     for name in names.split():
         if function := getattr(module, name, None):
             setattr(module, name, Spy(function, before, f"{module.__name__}:{name}"))
+
+
+def before_call(
+    owner: object,
+    name: str,
+    before: Callable[..., None] | None,
+    text: Callable[[str], None] | None = None,
+) -> None:
+    """Call `before` with a function's arguments, and `text` with its result if that is a string.
+
+    Unlike a `Spy`, this leaves a function: a class binds it, and Numba can stand in for it.
+    """
+    if function := getattr(owner, name, None):
+
+        @functools.wraps(function)
+        def watched(*args: Any, **options: Any) -> Any:
+            if before:
+                before(*args, **options)
+            result = function(*args, **options)
+            if text and isinstance(result, str):
+                text(result)
+            return result
+
+        setattr(owner, name, watched)
 
 
 def is_own(file: str) -> bool:

@@ -12,13 +12,13 @@ import os
 import pathlib
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib.machinery import FileFinder
 from types import BuiltinFunctionType, CodeType, FrameType
 from typing import Any
 
 from lessonkit.run.chance import Chance
-from lessonkit.run.spy import INSTALLED, STANDARD, is_housekeeping, is_own, spy_on
+from lessonkit.run.spy import INSTALLED, STANDARD, before_call, is_housekeeping, is_own, spy_on
 
 PROCESS = "starts another process"
 _UNKNOWABLE = {
@@ -214,12 +214,12 @@ class Watch:
         for name in ("exists", "lexists", "isfile", "isdir", "islink"):
             if isinstance(getattr(os.path, name), BuiltinFunctionType):  # on Windows
                 spy_on(os.path, name, looked)
-        _before(pathlib.PurePath, "__str__", None, self._names.add)
+        before_call(pathlib.PurePath, "__str__", None, self._names.add)
 
     def _watch_variables(self) -> None:
-        def read(environ: object, name: Any) -> None:
-            if self.is_on and id(name) not in self._listed and isinstance(name, str | bytes):
-                self._facts.add(("variable", os.fsdecode(name)))
+        def read(environ: object, key: Any) -> None:
+            if self.is_on and id(key) not in self._listed and isinstance(key, str | bytes):
+                self._facts.add(("variable", os.fsdecode(key)))
 
         def listed(*_: object) -> None:
             if self.is_on and not is_housekeeping(sys._getframe(2)):
@@ -234,9 +234,9 @@ class Watch:
         kind: Any = type(os.environ)
         iterate = kind.__iter__
         kind.__iter__ = lambda environ: handed_out(iterate(environ))
-        _before(kind, "__getitem__", read, self._names.add)
+        before_call(kind, "__getitem__", read, self._names.add)
         for method in ("__iter__", "__len__", "__repr__"):
-            _before(kind, method, listed)
+            before_call(kind, method, listed)
 
     def _watch_imports(self) -> None:
         def sought(folder: str, name: str) -> None:
@@ -247,7 +247,7 @@ class Watch:
         for name in {name.partition(".")[0] for name in sys.modules}:
             for folder in sys.path:
                 sought(folder, name)
-        _before(FileFinder, "find_spec", lambda finder, name="", *_: sought(finder.path, name))
+        before_call(FileFinder, "find_spec", lambda it, name="", *_, **__: sought(it.path, name))
 
 
 def _way_out(path: str, folders: tuple[str, ...]) -> str:
@@ -265,26 +265,6 @@ def _way_out(path: str, folders: tuple[str, ...]) -> str:
         else:
             break
     return path
-
-
-def _before(
-    kind: type,
-    name: str,
-    before: Callable[..., None] | None,
-    text: Callable[[str], None] | None = None,
-) -> None:
-    """Call `before` with a method's arguments, and `text` with its result if that is a string."""
-    method = getattr(kind, name)
-
-    def watched(*args: Any, **options: Any) -> Any:
-        if before:
-            before(*args)
-        result = method(*args, **options)
-        if text and isinstance(result, str):
-            text(result)
-        return result
-
-    setattr(kind, name, watched)
 
 
 def _is_asked_for(frame: FrameType | None) -> bool:

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from lessonkit.core.settings import Install, Settings
+from lessonkit.pages.prompts import parsed
 from lessonkit.translate.parts import Listing, Span
 
 _HAS_CELLS = re.compile(r"^# ?%%", re.MULTILINE)
@@ -14,10 +15,7 @@ _HAS_CELLS = re.compile(r"^# ?%%", re.MULTILINE)
 @functools.cache
 def imports_of(source: str) -> tuple[str, ...]:
     """Each module that a program imports, in full: `from a import b` gives `a` and `a.b`."""
-    try:
-        nodes = list(ast.walk(ast.parse(source)))
-    except (SyntaxError, ValueError):  # a skipped fragment
-        return ()
+    nodes = list(ast.walk(parsed(source) or ast.Pass()))  # A skipped fragment has none.
     found = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     for node in nodes:
         if isinstance(node, ast.ImportFrom) and node.module:

@@ -53,11 +53,6 @@ class Listing:
             return range(len(self.lines))
         return next(span.lines for span in self.parts if span.name == part)
 
-    def lines_in_view(self, part: str | None = None) -> int:
-        """How tall a part or the whole script is on the page, where a fold takes one line."""
-        lines = self.without_margins(self.lines_of(part))
-        return len(lines) - sum(len(f.lines) - 1 for f in self.folds if f.lines.start in lines)
-
 
 @functools.cache
 def read_listing(source: str) -> Listing:

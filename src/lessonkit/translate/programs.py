@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
 from lessonkit.core.examples import ScriptError, catalogue_of, find_script
@@ -62,24 +62,14 @@ def _translated(example: str, language: str | None, settings: Settings) -> Listi
         raise ScriptError(f"{shown(script)}:{error.line}: {error}") from None
     if language is None and "gettext" not in source:
         return listing
-    catalogue = catalogue_of(example, language, settings)
-    inputs = [source, example, language, catalogue, code_digest("translate")]
-    localised = settings.store.get(
-        "scripts", inputs, lambda: _localised(script, language, settings)
-    )
-    try:
-        return read_listing(localised)
-    except MarkerError as error:
-        raise ScriptError(f"{shown(script)}: once translated, {error}") from None
-
-
-def _localised(script: Path, language: str | None, settings: Settings) -> str:
     from lessonkit.translate.localise import localise_script  # slow: LibCST
 
     try:
-        return localise_script(script, settings.examples, language)
+        return read_listing(localise_script(script, settings.examples, language))
     except CannotCheck as error:
         raise ScriptError(str(error)) from None
+    except MarkerError as error:
+        raise ScriptError(f"{shown(script)}: once translated, {error}") from None
 
 
 def script_program(example: str, language: str | None, settings: Settings) -> Program:

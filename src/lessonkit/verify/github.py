@@ -22,7 +22,7 @@ def annotated(report: Report, say: Callable[[str], None]) -> Iterator[None]:
         text = f"{problem.message}\n{problem.detail}".rstrip()
         say(_annotation("error", problem.path, problem.line, text))
     for each in report.unchecked:
-        say(_annotation("warning", each.path, each.line, f"not checked: {each.message}"))
+        say(_annotation("warning", each.path, each.line, each.problem.message))
     token = os.urandom(16).hex()
     say(f"::stop-commands::{token}")
     try:

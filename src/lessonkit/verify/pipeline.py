@@ -11,6 +11,7 @@ from lessonkit.core.model import CannotCheck, Page, Problem, Report, Unchecked, 
 from lessonkit.core.settings import Settings
 from lessonkit.pages import find_pages, scan_page
 from lessonkit.run.batch import Progress
+from lessonkit.verify.report import problem_lines
 
 
 def verify(
@@ -30,9 +31,7 @@ def verify(
     if not has_content and not check_text([page for page in pages if page.language], settings):
         message = f"nothing to check: no python block in {', '.join(map(shown, paths))}"
         if left := unchecked(pages, (), settings):
-            lines = (
-                f"{shown(each.path)}:{each.line}: not checked: {each.message}" for each in left
-            )
+            lines = (problem_lines(each.problem)[0] for each in left)
             message = "\n".join([f"nothing was checked, and {len(left)} not checked:", *lines])
         raise CannotCheck(message)
 
@@ -55,7 +54,7 @@ def verify(
     problems = [*findings.problems, *unwritten, *moved, *check_text(pages, settings)]
     left = unchecked(pages, findings.verdicts, settings)
     if settings.strict:
-        problems += [Problem(each.path, each.line, f"not checked: {each.message}") for each in left]
+        problems += [each.problem for each in left]
     return Report(
         tuple(pages),
         findings.verdicts,

@@ -91,7 +91,7 @@ def _print_findings(report: Report) -> None:
     for note in report.notes:
         print_line(note)
     for each in report.unchecked:
-        print_line(f"{shown(each.path)}:{each.line}: not checked: {each.message}", "yellow")
+        print_line(problem_lines(each.problem)[0], "yellow")
 
 
 def print_confirmation(confirmation: Confirmation) -> None:

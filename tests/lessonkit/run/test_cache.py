@@ -42,8 +42,7 @@ def test_a_variable_that_the_program_names_is_part_of_the_key(site, monkeypatch)
 
 
 def test_another_installed_version_is_a_miss(site, monkeypatch):
-    folders = (*inputs._library_folders(), str(site.root / "packages"))
-    monkeypatch.setattr(inputs, "_library_folders", lambda: folders)
+    monkeypatch.setattr(inputs, "INSTALLED", (*inputs.INSTALLED, str(site.root / "packages")))
     old = site.write("packages/numpy-2.0.dist-info/METADATA", "").parent
     assert [is_cached(site), is_cached(site)] == [False, True]
     old.rename(old.with_name("numpy-2.1.dist-info"))

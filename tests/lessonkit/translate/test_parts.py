@@ -64,11 +64,15 @@ def test_markers_leave_no_trace_and_other_text_stays(marked, plain):
     assert read_listing(marked).text == (plain or marked.removeprefix("# part: a\n"))
 
 
-def test_parts_cover_the_script_and_a_fold_takes_one_line():
+def test_parts_cover_the_script_and_a_fold_has_no_margins():
     listing = read_listing("x\n# part: a\n# fold: F\n\ny\nz\n\n# end fold\n\n# part: b\nw\n")
     assert [(p.name, p.lines) for p in listing.parts] == [("a", range(5)), ("b", range(5, 6))]
     assert [(fold.name, fold.lines) for fold in listing.folds] == [("F", range(2, 4))]
-    assert [listing.lines_in_view(name) for name in ("a", "b", None)] == [3, 1, 5]
+    assert [listing.lines_of(name) for name in ("a", "b", None)] == [
+        range(5),
+        range(5, 6),
+        range(6),
+    ]
 
 
 @pytest.mark.parametrize("saved", [SCRIPT, "\ufeff" + SCRIPT.replace("\n", "\r\n")])

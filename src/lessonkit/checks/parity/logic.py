@@ -3,6 +3,8 @@
 import ast
 import re
 
+from lessonkit.pages.prompts import parsed
+
 _SHOWS_TEXT = re.compile(r"print|input|warn|(set_|sup)?([xy]label|title)|\w*(Error|Exit)")
 
 
@@ -12,9 +14,7 @@ def logic(source: str) -> str:
     A label is text written directly in `print(...)`, in an error or in a plot's title. Any
     other string may be data that the result depends on.
     """
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError):  # a fragment
+    if not (tree := parsed(source)):  # a fragment
         return "".join(re.sub(r"""#.*|"[^"\n]*"|'[^'\n]*'""", "", source).split())
     for node in ast.walk(tree):
         match node:

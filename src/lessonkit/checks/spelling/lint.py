@@ -11,7 +11,7 @@ from lessonkit.core.examples import catalogue_of, script_path
 from lessonkit.core.files import UnreadableFile, read_text
 from lessonkit.core.model import Page, Problem
 from lessonkit.core.settings import Settings
-from lessonkit.pages.markup import hide, only_prose
+from lessonkit.pages.markup import hide, hide_all_but, only_prose
 from lessonkit.pages.prose import located, markdown_of, without_fences
 
 _TRANSLATION = re.compile(r'(^msgstr\s+".*"(?:[ \t]*\n[ \t]*".*")*)', re.MULTILINE)
@@ -57,7 +57,7 @@ def _page_slips(page: Page) -> Misspelt:
         for line in range(block.line, block.code.end_line - 1)
     }
     code = "\n".join(
-        _keep(_COMMENT, line) if index in inline else hide(line)
+        hide_all_but(_COMMENT, line) if index in inline else hide(line)
         for index, line in enumerate(text.split("\n"))
     )
     found += spelling.slips(code, spelling.CODE.get(language, []))
@@ -74,7 +74,7 @@ def _catalogue_slips(page: Page, settings: Settings) -> Iterator[Misspelt]:
             rules = spelling.ABOUT_TEXT
         else:
             rules = spelling.DRAWING if script.startswith("figures/") else spelling.CODE
-        words = _NOT_WORDS.sub(lambda match: hide(match[0]), _keep(_TRANSLATION, text))
+        words = _NOT_WORDS.sub(lambda match: hide(match[0]), hide_all_but(_TRANSLATION, text))
         found = spelling.slips(words, rules.get(language, []))
         yield Misspelt(path, text, sorted(found, key=lambda slip: slip.end))
 
@@ -97,12 +97,6 @@ def unprintable(page: Page, settings: Settings) -> Iterator[Problem]:
                     f"Windows: keep to {encoding.upper()}, or let the program call "
                     'sys.stdout.reconfigure(encoding="utf-8")',
                 )
-
-
-def _keep(pattern: re.Pattern[str], text: str) -> str:
-    parts = pattern.split(text)
-    parts[::2] = map(hide, parts[::2])
-    return "".join(parts)
 
 
 def _text_if_readable(path: Path) -> str:
