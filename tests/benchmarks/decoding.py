@@ -19,8 +19,7 @@ import transformers
 from paired import in_turns, ratio
 
 import attention.torch
-import attention.torch.linear
-from attention.cli._decoding import open_model
+from attention.torch import linear, row_dots
 
 GPT2, SMOLLM2 = "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M"
 PROMPT, FIRST_TOKEN = "one, two, three,", b"four"
@@ -52,10 +51,9 @@ def import_other(checkout):
     return other
 
 
-def switched(flag, decode):
-    """Decode in the way that linear.py does not choose on this processor."""
-    linear = attention.torch.linear
-    with mock.patch.object(linear, flag, not getattr(linear, flag)):
+def switched(patch, decode):
+    """Decode without the way that linear.py chooses on this processor."""
+    with patch:
         return decode()
 
 
@@ -69,19 +67,16 @@ def speed(name, args):
     rivals = {
         "transformers": partial(theirs.generate, ids, max_new_tokens=args.tokens, do_sample=False)
     }
-    for dtype in ("float32", "bfloat16"):
+    for dtype in ("float32", "bfloat16", "float16"):
         for prefix, package in packages.items():
             model, _ = package.load_pretrained(name, dtype=getattr(torch, dtype))
             rivals[prefix + dtype] = partial(
                 package.generate, model, ids, args.tokens, temperature=0
             )
-    for dtype, flag, way in [("float32", "ROW_BLOCKS", "blocks"), ("bfloat16", "ROW_DOTS", "dots")]:
-        rejected = "F.linear" if getattr(attention.torch.linear, flag) else way
-        rivals[f"{dtype} by {rejected}"] = partial(switched, flag, rivals[dtype])
-    model, _ = open_model(argparse.Namespace(model=name, dtype="bfloat16", top_p=None))
-    rivals["bfloat16 in commands"] = partial(
-        attention.torch.generate, model, ids, args.tokens, temperature=0
-    )
+    patch = mock.patch.multiple(linear, ROW_BLOCKS=False, FAR_ROWS=False)
+    rivals["float32 by F.linear"] = partial(switched, patch, rivals["float32"])
+    patch = mock.patch.dict(row_dots.ROUTINES, clear=True)
+    rivals["bfloat16 by F.linear"] = partial(switched, patch, rivals["bfloat16"])
     assert torch.equal(rivals["transformers"](), rivals["float32"]())
     times = in_turns(rivals, args.rounds or 3)
     print(f"{name}: tokens a second, and times those of transformers in float32")
@@ -90,6 +85,25 @@ def speed(name, args):
         line += f"{ratio(times, 'transformers', rival):7.2f}"
         if (other := f"other {rival.split()[0]}") in times:
             line += f"{ratio(times, other, rival):7.2f} times the other checkout's"
+        print(line, flush=True)
+
+
+def small(args):
+    """Models of a lesson's size, whose time is Python's and not the products'."""
+    if not args.against:
+        print("small: left out, as it needs --against")
+        return
+    packages = {"ours": attention.torch, "other": import_other(args.against)}
+    print("Small models: 100 sampled tokens, times the other checkout's speed")
+    for d_model, layers, positions in [(32, 2, "learned"), (64, 2, "rope"), (128, 4, "learned")]:
+        line = f"  d_model {d_model:3}, {layers} layers:"
+        for batch in (1, 16):
+            rivals = {}
+            for key, package in packages.items():
+                config = package.GPTConfig(300, 128, d_model, 4, layers, positions=positions)
+                model, ids = package.GPT(config).eval(), torch.ones(batch, 4, dtype=torch.long)
+                rivals[key] = partial(package.generate, model, ids, 100, seed=0)
+            line += f"  batch {batch} {ratio(in_turns(rivals, 31), 'other', 'ours'):.2f}"
         print(line, flush=True)
 
 
@@ -129,9 +143,8 @@ def checkout_folder(text):
 
 
 if __name__ == "__main__":
-    parts = {"speed": speed, "start": start}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=parts)
+    parser.add_argument("part", nargs="?", choices=["speed", "start", "small"])
     parser.add_argument(
         "--against", type=checkout_folder, help="another checkout, to time beside this"
     )
@@ -142,6 +155,8 @@ if __name__ == "__main__":
     transformers.logging.disable_progress_bar()
     print(f"torch {torch.__version__}, transformers {transformers.__version__}, ", end="")
     print(f"{torch.get_num_threads()} threads")
-    for part in [parts[args.part]] if args.part else parts.values():
-        for model_name in (SMOLLM2, GPT2):
+    for part in (speed, start):
+        for model_name in (SMOLLM2, GPT2) if args.part in (None, part.__name__) else ():
             part(model_name, args)
+    if args.part in (None, "small"):
+        small(args)
