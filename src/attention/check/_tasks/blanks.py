@@ -4,8 +4,8 @@ import numpy as np
 
 from attention._messages import later
 from attention.check._slips import Slips
-from attention.check._task import Array, Mistake, Probe, Task, certain, noise
-from attention.check._tasks.losses import LOGIT_WORDS, faulty_losses, faulty_probabilities
+from attention.check._task import Array, Mistake, Probe, Task, noise
+from attention.check._tasks.losses import LOGIT_WORDS, faulty_losses, faulty_mean
 
 MISTAKES = {
     "unchosen-counted": Mistake(
@@ -52,18 +52,7 @@ def _model(slip: Slips, logits: Array, inputs: Array, ids: Array, chosen: Array)
     shifts = {"target-shift": counted[:, 1:], "target-shift/same-mask": counted[:, :-1]}
     if (shifted := slip.pick(None, shifts)) is not None:
         logits, answers, counted = logits[:, :-1], answers[:, 1:], shifted
-    right = np.take_along_axis(faulty_probabilities(slip, logits), answers[..., None], -1)
-    losses = faulty_losses(slip, right[..., 0])
-    total = losses[counted].sum()
-    wrong_means = {
-        "unchosen-counted/divisor": total / counted.size,
-        "unchosen-counted/sum": losses.sum() / counted.sum(),
-        "mean-of-means": ((losses * counted).sum(-1) / counted.sum(-1)).mean(),
-        "not-averaged/sum": total,
-        "not-averaged/batch": total / len(ids),
-        "not-averaged/each": losses[counted],
-    }
-    return certain(slip.pick(total / counted.sum(), wrong_means))
+    return faulty_mean(slip, faulty_losses(slip, logits, answers), counted, "unchosen-counted")
 
 
 def _probe(ids: list[list[int]], *plans: str, vocabulary: int) -> Probe:

@@ -95,7 +95,7 @@ LOGIT_WORDS = {
 _PAD, _END = 0, 2
 
 
-def faulty_probabilities(slip: Slips, logits: Array) -> Array:
+def _probabilities(slip: Slips, logits: Array) -> Array:
     shares = logits / logits.sum(-1, keepdims=True)
     skipped = slip.pick(None, {"no-softmax": logits, "no-softmax/shares": shares})
     if skipped is not None:
@@ -107,7 +107,7 @@ def faulty_probabilities(slip: Slips, logits: Array) -> Array:
     return softmax(probabilities) if slip("double-softmax") else probabilities
 
 
-def faulty_losses(slip: Slips, chosen: Array) -> Array:
+def _losses(slip: Slips, chosen: Array) -> Array:
     wrong = {
         "loss-log/none": chosen,
         "loss-log/complement": chosen - 1,
@@ -118,15 +118,35 @@ def faulty_losses(slip: Slips, chosen: Array) -> Array:
     return logs if slip("loss-sign") else -logs
 
 
+def faulty_losses(slip: Slips, logits: Array, answers: Array) -> Array:
+    """The loss at each position of a batch."""
+    chosen = np.take_along_axis(_probabilities(slip, logits), answers[..., None], -1)
+    return _losses(slip, chosen[..., 0])
+
+
+def faulty_mean(slip: Slips, losses: Array, counted: Array, others_id: str) -> Array:
+    """The mean over the counted positions. `others_id` is the mistake of counting the rest."""
+    total = losses[counted].sum()
+    wrong_means = {
+        f"{others_id}/divisor": total / counted.size,
+        f"{others_id}/sum": losses.sum() / counted.sum(),
+        "mean-of-means": ((losses * counted).sum(-1) / counted.sum(-1)).mean(),
+        "not-averaged/sum": total,
+        "not-averaged/batch": total / len(losses),
+        "not-averaged/each": losses[counted],
+    }
+    return certain(slip.pick(total / counted.sum(), wrong_means))
+
+
 def _cross_entropy(slip: Slips, logits: Array, answers: Array) -> Array:
-    probabilities = faulty_probabilities(slip, logits)
+    probabilities = _probabilities(slip, logits)
     if slip("loss-index"):
         chosen = probabilities[:, answers]
     elif slip("loss-index/rows"):
         chosen = probabilities[answers]
     else:
         chosen = probabilities[np.arange(len(answers)), answers]
-    losses = faulty_losses(slip, chosen.mean() if slip("loss-log/after-mean") else chosen)
+    losses = _losses(slip, chosen.mean() if slip("loss-log/after-mean") else chosen)
     wrong = {
         "not-averaged/sum": losses.sum(),
         "not-averaged/each": losses,
@@ -150,23 +170,13 @@ def _teacher_forcing(slip: Slips, decoder: Given, target: Array) -> Array:
     }
     inputs, answers = slip.pick((head, tail), wrong_shifts)
     logits = decoder(target)[:, 1:] if slip("target-shift/logits") else decoder(inputs)
-    probabilities = faulty_probabilities(slip, logits)
-    losses = faulty_losses(slip, np.take_along_axis(probabilities, answers[..., None], -1)[..., 0])
+    losses = faulty_losses(slip, logits, answers)
     wrong_masks = {
         "padding-counted": np.ones_like(answers, dtype=bool),
         "loss-mask/inputs": inputs != _PAD,
         "loss-mask/end": answers > _END,
     }
-    real = slip.pick(answers != _PAD, wrong_masks)
-    total = losses[real].sum()
-    wrong_means = {
-        "padding-counted/divisor": total / real.size,
-        "padding-counted/sum": losses.sum() / real.sum(),
-        "mean-of-means": ((losses * real).sum(-1) / real.sum(-1)).mean(),
-        "not-averaged/sum": total,
-        "not-averaged/batch": total / len(target),
-    }
-    return certain(slip.pick(total / real.sum(), wrong_means))
+    return faulty_mean(slip, losses, slip.pick(answers != _PAD, wrong_masks), "padding-counted")
 
 
 def _forced_loss(decoder: Given, target: Array) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from attention._messages import later
 from attention.check._slips import Slips
 from attention.check._task import Array, Mistake, Probe, Task, certain, floats, noise
-from attention.check._tasks.losses import LOGIT_WORDS, faulty_losses, faulty_probabilities
+from attention.check._tasks.losses import LOGIT_WORDS, faulty_losses, faulty_mean
 
 MISTAKES = {
     "adam-means": Mistake(
@@ -101,23 +101,13 @@ def _reply_loss(slip: Slips, logits: Array, ids: Array, is_reply: Array) -> Arra
         "target-shift/backwards": (logits[:, 1:], ids[:, :-1], is_reply[:, 1:]),
     }
     logits, answers, marks = slip.pick((logits[:, :-1], ids[:, 1:], is_reply[:, 1:]), wrong_shifts)
-    probabilities = faulty_probabilities(slip, logits)
-    losses = faulty_losses(slip, np.take_along_axis(probabilities, answers[..., None], -1)[..., 0])
+    losses = faulty_losses(slip, logits, answers)
     wrong_marks = {
         "prompt-counted": np.ones_like(marks),
         "reply-mask/inputs": is_reply[:, : marks.shape[1]],
         "reply-mask/inverted": ~marks,
     }
-    counts = slip.pick(marks, wrong_marks)
-    total = losses[counts].sum()
-    wrong_means = {
-        "prompt-counted/divisor": total / counts.size,
-        "prompt-counted/sum": losses.sum() / counts.sum(),
-        "mean-of-means": ((losses * counts).sum(-1) / counts.sum(-1)).mean(),
-        "not-averaged/sum": total,
-        "not-averaged/batch": total / len(ids),
-    }
-    return certain(slip.pick(total / counts.sum(), wrong_means))
+    return faulty_mean(slip, losses, slip.pick(marks, wrong_marks), "prompt-counted")
 
 
 def _chats(vocabulary: int, *rows: str) -> Probe:
