@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 from unittest import mock
@@ -95,15 +96,19 @@ def small(args):
         return
     packages = {"ours": attention.torch, "other": import_other(args.against)}
     print("Small models: 100 sampled tokens, times the other checkout's speed")
-    for d_model, layers, positions in [(32, 2, "learned"), (64, 2, "rope"), (128, 4, "learned")]:
-        line = f"  d_model {d_model:3}, {layers} layers:"
-        for batch in (1, 16):
+    sizes = [(32, 2, "learned"), (64, 2, "rope"), (128, 4, "learned")]
+    for dtype, (d_model, layers, positions) in product((torch.float32, torch.bfloat16), sizes):
+        line = f"  {dtype}, d_model {d_model:3}, {layers} layers:"
+        for batch, hooked in [(1, False), (16, False), (1, True)]:
             rivals = {}
             for key, package in packages.items():
                 config = package.GPTConfig(300, 128, d_model, 4, layers, positions=positions)
                 model, ids = package.GPT(config).eval(), torch.ones(batch, 4, dtype=torch.long)
-                rivals[key] = partial(package.generate, model, ids, 100, seed=0)
-            line += f"  batch {batch} {ratio(in_turns(rivals, 31), 'other', 'ours'):.2f}"
+                for layer in model.layers if hooked else ():
+                    layer.register_forward_hook(lambda *_: None)
+                rivals[key] = partial(package.generate, model.to(dtype), ids, 100, seed=0)
+            label = "with hooks" if hooked else f"batch {batch}"
+            line += f"  {label} {ratio(in_turns(rivals, 31), 'other', 'ours'):.2f}"
         print(line, flush=True)
 
 

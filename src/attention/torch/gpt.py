@@ -96,7 +96,7 @@ class GPT(nn.Module):
             rotate = rotation(
                 positions[:, None, :, None], config.rope_base, x.dtype, config.rope_scaling
             )
-        x = F.dropout(x, config.dropout, self.training)
+        x = F.dropout(x, config.dropout) if self.training else x
         with nullcontext() if cache is None else cache.step():
             decoding = shortcut.is_decoding(x, key_mask)
             for layer in self.layers:

@@ -4,6 +4,7 @@ It should take as long as reading the matrix does. `F.linear` takes up to three 
 `by_row_blocks`, `by_far_rows` and `by_row_dots`. `tests/benchmarks/decoding.py speed` times them.
 """
 
+import math
 import os
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from attention.torch.row_dots import by_row_dots, can_multiply
+from attention.torch.row_dots import ONEDNN_FROM, by_row_dots, can_multiply
 
 
 def _processor() -> str:
@@ -28,6 +29,7 @@ LARGE = 100_000  # With fewer weights, a product takes hardly longer than cuttin
 FEW = 32  # With more tokens, F.linear is about as fast, and needs no copy of the result.
 FAR_FEW = 15  # The same limit on Intel's processors, where MKL changes its routine at 16.
 FAR_LARGE = 2_000_000  # There, one token gains only on so many weights, and not on a wide matrix.
+FASTER_FROM = {torch.float32: LARGE, **ONEDNN_FROM}
 
 
 class Linear(nn.Linear):
@@ -38,36 +40,39 @@ class Linear(nn.Linear):
             super().reset_parameters()
 
     def forward(self, input: Tensor) -> Tensor:
-        small = self.in_features * self.out_features < LARGE
-        return (F.linear if small else linear)(input, self.weight, self.bias)
+        return linear(input, self.weight, self.bias)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`F.linear`, in another way where that is faster."""
     if (
         type(weight) is nn.Parameter  # A quantised or sharded one has its own product.
-        and weight.numel() >= LARGE
+        and weight.numel() >= FASTER_FROM.get(x.dtype, math.inf)
         and not (torch.is_grad_enabled() or torch.compiler.is_compiling())
         and weight.is_cpu
         and x.dtype == weight.dtype
         and x.shape[-1] == weight.shape[1]
         and not torch.is_autocast_enabled("cpu")
-        and (outputs := faster_products(x.reshape(-1, x.shape[-1]), [weight]))
+        and (outputs := faster_products(x, [weight]))
     ):
-        output = outputs[0].view(*x.shape[:-1], -1)
-        return output if bias is None else output.add_(bias)
+        return outputs[0] if bias is None else outputs[0].add_(bias)
     return F.linear(x, weight, bias)
 
 
 def faster_products(x: Tensor, weights: list[Tensor]) -> list[Tensor] | None:
-    """Multiply `(tokens, d_in)` by each matrix, or return None if `F.linear` is as fast."""
-    if ROW_BLOCKS and x.dtype == torch.float32 and 0 < x.shape[0] <= FEW:
+    """Multiply `(..., d_in)` by each matrix, or return None if `F.linear` is as fast."""
+    if x.dtype != torch.float32:
+        return by_row_dots(x, weights) if can_multiply(x) else None
+    if x.ndim != 2:
+        outputs = faster_products(x.reshape(-1, x.shape[-1]), weights)
+        return outputs and [output.view(*x.shape[:-1], -1) for output in outputs]
+    if ROW_BLOCKS and 0 < x.shape[0] <= FEW:
         return by_row_blocks(x, weights, max(torch.get_num_threads(), 2))
-    if FAR_ROWS and x.dtype == torch.float32 and 0 < x.shape[0] <= FAR_FEW and _full_precision():
+    if FAR_ROWS and 0 < x.shape[0] <= FAR_FEW and _full_precision():
         least = max(x.shape[1], FAR_LARGE // x.shape[1]) if x.shape[0] == 1 else 0
         if all(weight.shape[0] >= least and weight.is_contiguous() for weight in weights):
             return [by_far_rows(x, weight) for weight in weights]
-    return by_row_dots(x, weights) if can_multiply(x) else None
+    return None
 
 
 def _full_precision() -> bool:

@@ -55,6 +55,12 @@ def _find() -> dict[torch.dtype, tuple[Callable[..., None], float]]:
 
 
 ROUTINES = _find()
+# From so many weights on, F.linear calls oneDNN, in each type that the processor supports.
+ONEDNN_FROM = {
+    dtype: 16**3 + 1
+    for dtype, name in [(torch.bfloat16, "bf16"), (torch.float16, "fp16")]
+    if dtype in ROUTINES and getattr(torch.ops.mkldnn, f"_is_mkldnn_{name}_supported", bool)()
+}
 
 
 def can_multiply(x: Tensor) -> bool:
@@ -64,14 +70,14 @@ def can_multiply(x: Tensor) -> bool:
         and not (torch._C._is_tracing() or torch._C._len_torch_dispatch_stack())
         and not torch._C._are_functorch_transforms_active()
         and type(x) is Tensor
-        and x.shape[0] == 1
+        and x.numel() == x.shape[-1]
         and x.is_cpu
         and forward_ad.unpack_dual(x).tangent is None  # type: ignore[no-untyped-call]
     )
 
 
 def by_row_dots(x: Tensor, weights: list[Tensor]) -> list[Tensor]:
-    """Take the dot product of `x`, `(1, d_in)`, with each row of each matrix."""
+    """Take the dot product of `x`, one token, with each row of each matrix."""
     (routine, one), x, outputs = ROUTINES[x.dtype], x.contiguous(), []
     for weight in weights:
         rows, d_in = weight.shape
@@ -82,7 +88,7 @@ def by_row_dots(x: Tensor, weights: list[Tensor]) -> list[Tensor]:
             and weight.is_cpu
             and weight.is_contiguous()
         ):
-            y = x.new_empty(1, rows)
+            y = x.new_empty(*x.shape[:-1], rows)
             routine(d_in, rows, one, weight.data_ptr(), d_in, x.data_ptr(), 1, 0, y.data_ptr(), 1)
             outputs.append(y)
         else:

@@ -102,6 +102,7 @@ def test_far_rows_are_one_product_over_the_matrix_as_it_lies(tokens):
 def test_only_a_few_tokens_without_gradients_go_another_way(monkeypatch, shape, dtype, mode, way):
     monkeypatch.setattr(linear, "ROW_BLOCKS", True)
     monkeypatch.setattr(linear, "FAR_ROWS", False)
+    monkeypatch.setitem(linear.FASTER_FROM, dtype, linear.LARGE)
     ways = ["by_row_blocks", "by_row_dots"]
     for name in ways:
         monkeypatch.setattr(linear, name, mock.Mock(wraps=getattr(linear, name)))

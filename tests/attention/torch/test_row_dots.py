@@ -1,6 +1,7 @@
 """The routine that we call by its address gives F.linear's result, or leaves the work to it."""
 
 import ctypes
+from contextlib import nullcontext
 from unittest import mock
 
 import pytest
@@ -11,8 +12,8 @@ from hypothesis import strategies as st
 from torch.autograd import forward_ad
 from torch.utils.flop_counter import FlopCounterMode
 
-from attention.torch import GPT, GPTConfig, row_dots, stream_tokens
-from attention.torch.linear import Linear
+from attention.torch import GPT, GPTConfig, heads_off, row_dots, stream_tokens
+from attention.torch.linear import FASTER_FROM, Linear
 from tests.attention.frameworks import seeded
 
 pytestmark = pytest.mark.skipif(
@@ -27,7 +28,8 @@ def whole(*shape, dtype=torch.bfloat16):
 
 
 @pytest.fixture
-def layer():
+def layer(monkeypatch):
+    monkeypatch.setitem(FASTER_FROM, torch.bfloat16, 0)
     torch.manual_seed(0)
     layer = Linear(512, 256, bias=False, dtype=torch.bfloat16).requires_grad_(False)
     layer.weight.copy_(whole(256, 512))
@@ -56,12 +58,41 @@ def test_what_the_result_is_written_over_does_not_count(dtype, monkeypatch):
     assert torch.equal(*row_dots.by_row_dots(x, [weight]), F.linear(x, weight))
 
 
+@pytest.fixture
+def onednn_products(capfd):
+    """Count the products that oneDNN logs. It logs none on a processor without 16-bit support."""
+
+    def count(work):
+        with torch.backends.mkldnn.verbose(torch.backends.mkldnn.VERBOSE_ON):
+            work()
+        return capfd.readouterr().out.count(",exec,cpu,matmul")
+
+    return count
+
+
 @pytest.mark.parametrize("dtype", DTYPES)
-def test_after_the_prompt_no_product_can_reach_onednn(dtype):
-    tokens = stream_tokens(GPT(GPTConfig(400, 8, 256, 4, 2)).to(dtype), [1, 2], 4)
-    next(tokens)
-    with mock.patch.object(F, "linear", side_effect=AssertionError):
-        assert len(list(tokens)) == 3
+@pytest.mark.parametrize("d_model", [32, 64, 128, 256])
+@pytest.mark.parametrize("hooked", [False, True])
+def test_after_the_prompt_no_product_reaches_onednn(onednn_products, dtype, d_model, hooked):
+    model = GPT(GPTConfig(400, 8, d_model, 4, 2)).to(dtype)
+    with heads_off(model, [(0, 0), (1, 0)]) if hooked else nullcontext():
+        tokens = stream_tokens(model, [1, 2], 4)
+        next(tokens)
+        assert onednn_products(lambda: [next(tokens) for _ in range(3)]) == 0
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_smaller_matrices_never_go_to_onednn(onednn_products, dtype):
+    rows = row_dots.ONEDNN_FROM.get(dtype, 10**6) // 64
+    x, weight = whole(1, 1, 64, dtype=dtype), whole(rows, 64, dtype=dtype)
+    assert onednn_products(lambda: F.linear(x, weight)) == 0
+
+
+@pytest.mark.parametrize("shape", [(512,), (1, 512), (1, 1, 512), (1, 1, 1, 512), (1, 2, 512)])
+def test_a_token_keeps_its_axes_and_gets_the_bias(layer, shape):
+    layer.bias = torch.nn.Parameter(whole(256))
+    x = whole(*shape)
+    assert torch.equal(layer(x), F.linear(x, layer.weight, layer.bias))
 
 
 def test_a_matrix_in_another_layout_goes_to_f_linear():
