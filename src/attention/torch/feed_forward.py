@@ -1,7 +1,6 @@
 """The part of a layer that works on each token alone."""
 
 from collections.abc import Callable
-from functools import partial
 
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -18,11 +17,15 @@ def _gelu(x: Tensor) -> Tensor:
     return F.gelu(x)
 
 
+def _gelu_tanh(x: Tensor) -> Tensor:
+    """F.gelu is faster, but in float32 its rounding moves GPT-2's logits by more than 0.001."""
+    return F.gelu(x, approximate="tanh") if x.itemsize == 2 else gelu(x, approximate=True)
+
+
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": F.relu,
     "gelu": _gelu,
-    # F.gelu rounds this one differently, which moves GPT-2's logits by more than 0.001.
-    "gelu_tanh": partial(gelu, approximate=True),
+    "gelu_tanh": _gelu_tanh,
     "swiglu": F.silu,
 }
 

@@ -83,10 +83,15 @@ def fused_kernel(
 
     A `bias` comes from `combine_masks`, and so already holds the causal mask.
     """
-    n_q, n_k = query.shape[-2], key.shape[-2]
+    (batch, heads, n_q, d_k), (_, groups, n_k, _) = query.shape, key.shape
+    if n_q == 1 and groups < heads and (bias is None or bias.shape[1] == 1):
+        # The heads that share a key become that key's queries, so the cache is read once.
+        query = query.reshape(batch, groups, heads // groups, d_k)
+        output = fused_kernel(query, key, value, bias, False, scale, dropout)
+        return output.reshape(batch, heads, 1, value.shape[-1])
     knows_groups = CPU_GROUPS and query.is_cpu  # Some GPU kernels do not.
-    if key.shape[1] != query.shape[1] and not knows_groups:
-        key, value = (x.repeat_interleave(query.shape[1] // x.shape[1], 1) for x in (key, value))
+    if groups != heads and not knows_groups:
+        key, value = (x.repeat_interleave(heads // groups, 1) for x in (key, value))
 
     def run(query: Tensor, bias: Tensor | None = None, causal: bool = False) -> Tensor:
         grouped = key.shape[1] != query.shape[1]

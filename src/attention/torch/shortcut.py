@@ -5,7 +5,6 @@ between two products is slow, and together they take as long as the products of 
 A block that has a hook, or any part that is not listed here, runs in the ordinary way.
 """
 
-from functools import partial
 from typing import Any, cast
 
 import torch
@@ -25,8 +24,6 @@ from attention.torch.qk_norm import QKNormAttention
 
 WIDE = 256  # A narrower model is a reader's own, and runs the code that the lessons show.
 ZERO = torch.zeros((), device="cpu")
-# One call in place of ten. It differs from `gelu` by less than 16 bits can hold.
-IN_16_BITS = ACTIVATIONS | {"gelu_tanh": partial(F.gelu, approximate="tanh")}
 BLOCKS = {Block, EncoderLayer}
 NORMS = {nn.LayerNorm, nn.RMSNorm}
 PROJECTIONS = {Linear, Int8Linear}
@@ -100,7 +97,7 @@ def step(
     x = x + output.type_as(x)
 
     normed = _norm(parts["feed_forward_norm"], x)
-    activate = (ACTIVATIONS if x.itemsize > 2 else IN_16_BITS)[parts["feed_forward"].activation]
+    activate = ACTIVATIONS[parts["feed_forward"].activation]
     if "gate" in parts:
         gate, up = _multiply(normed, dtype, parts["gate"], parts["up"])
         hidden = activate(gate).mul_(up)

@@ -19,6 +19,7 @@ from attention.torch import (
     causal_mask,
     padding_mask,
 )
+from attention.torch.feed_forward import ACTIVATIONS
 from tests.attention.frameworks import assert_near, randomised, seeded
 
 fewer = settings(seeded, max_examples=40)
@@ -152,14 +153,35 @@ def test_norm_order(norm_first, expected):
     assert layer(torch.eye(1, 4))[0].tolist() == pytest.approx(expected, abs=1e-4)
 
 
-def test_grouped_heads_equal_repeated_ones():
-    grouped, full = MultiHeadAttention(8, 4, num_kv_heads=2), MultiHeadAttention(8, 4)
+@pytest.mark.parametrize("kv_heads", [1, 2, 3])
+@pytest.mark.parametrize("n_q", [1, 5])
+@pytest.mark.parametrize("hidden", ["nothing", "future", "padding", "by sample", "by head"])
+def test_grouped_heads_equal_repeated_ones(kv_heads, n_q, hidden):
+    torch.manual_seed(0)
+    grouped, full = MultiHeadAttention(12, 6, num_kv_heads=kv_heads), MultiHeadAttention(12, 6)
     state = grouped.state_dict()
     for name in ("key.weight", "key.bias", "value.weight", "value.bias"):
-        state[name] = state[name].unflatten(0, (2, 2)).repeat_interleave(2, 0).flatten(0, 1)
+        heads = state[name].unflatten(0, (kv_heads, 2))
+        state[name] = heads.repeat_interleave(6 // kv_heads, 0).flatten(0, 1)
     full.load_state_dict(state)
-    x, masks = torch.randn(2, 5, 8), {"key_mask": padding_mask([5, 2]), "causal": True}
-    assert_near(grouped(x, **masks), full(x, **masks), torch.float32)
+    masks = {
+        "nothing": {},
+        "future": {"causal": True},
+        "padding": {"key_mask": padding_mask([5, 2, 0]), "causal": True},
+        "by sample": {"mask": torch.randn(3, n_q, 5)},
+        "by head": {"mask": torch.rand(3, 6, n_q, 5) < 0.5},
+    }[hidden]
+    x = torch.randn(3, 5, 12, requires_grad=True)
+    outputs = [layer(x[:, -n_q:], x, **masks) for layer in (grouped, full)]
+    assert_near(*outputs, torch.float32)
+    assert_near(*(torch.autograd.grad(y.square().sum(), x)[0] for y in outputs), torch.float32)
+
+
+@pytest.mark.parametrize(("batch", "n_k"), [(0, 3), (2, 0)])
+def test_one_grouped_query_with_nothing_to_read(batch, n_k):
+    layer = MultiHeadAttention(8, 4, num_kv_heads=2, bias=False)
+    output = layer(torch.ones(batch, 1, 8), torch.ones(batch, n_k, 8))
+    assert torch.equal(output, torch.zeros(batch, 1, 8))
 
 
 @pytest.mark.parametrize("dtype", [torch.float64, torch.float16, torch.bfloat16])
@@ -214,3 +236,12 @@ def test_one_tokens_gelu_is_torchs(shape, mode):
     layer, x = FeedForward(8, 32, activation="gelu"), torch.randn(shape)
     with mode():
         assert_near(layer(x), layer.down(F.gelu(layer.up(x))), torch.float32)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_in_16_bits_the_tanh_gelu_is_rounded_once(dtype):
+    x = torch.linspace(-3, 6, 999).to(dtype)
+    exact = F.gelu(x.double(), approximate="tanh")
+    found = ACTIVATIONS["gelu_tanh"](x)
+    assert found.dtype == dtype
+    assert ((found - exact).abs() <= torch.finfo(dtype).eps * exact.abs()).all()
