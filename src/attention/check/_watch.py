@@ -63,13 +63,16 @@ class Watch:
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> "Watch":
         previous = sys.gettrace()
+        # Named to keep it alive: when the stack runs out in a collection of garbage, Python 3.11
+        # lets go of the trace function and then calls it.
+        trace = self._trace if self._module else None
         with (
             Path(os.devnull).open("w", encoding="utf-8", errors="replace") as sink,
             redirect_stdout(sink),
             redirect_stderr(sink),
             warnings.catch_warnings(action="ignore"),
         ):
-            sys.settrace(self._trace if self._module else None)
+            sys.settrace(trace)
             try:
                 self.value = function(*arguments)
             except (Exception, SystemExit, EndlessLoop) as error:

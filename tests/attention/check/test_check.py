@@ -2,6 +2,7 @@
 
 import doctest
 import functools
+import gc
 import re
 import subprocess
 import sys
@@ -71,6 +72,15 @@ def test_each_of_two_mistakes_is_shown_on_an_input_of_its_own():
     assert "mask =" not in scaling
 
 
+@pytest.fixture
+def no_collection():
+    # On a full stack, the callback that hypothesis leaves with the collector raises.
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.usefixtures("no_collection")
 @pytest.mark.parametrize(
     ("body", "messages"),
     [
@@ -100,6 +110,25 @@ def test_broken_code_gets_a_plain_message_with_its_line(monkeypatch, body, messa
     assert not passed
     assert "Traceback" not in report
     assert all(message in report for message in messages), report
+
+
+COLLECTING = """import gc, sys
+from attention.check.page import grade
+source = "def softmax(x):\\n import json\\n json.dumps([[0]], indent=1)\\n return softmax(x)"
+grade(source, "softmax", "en")
+gc.callbacks.append(lambda phase, info: None)
+sys.setrecursionlimit(60)
+for threshold in range(1, 9):
+    gc.set_threshold(threshold, 10**6)
+    print(grade(source, "softmax", "en")[1])
+"""
+
+
+def test_endless_recursion_is_reported_when_garbage_is_collected_on_the_full_stack():
+    # In Python's development mode, a call of a freed trace function is sure to crash.
+    command = [sys.executable, "-X", "dev", "-c", COLLECTING]
+    reports = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert reports.count("Line 4: return softmax(x)\n   RecursionError") == 8
 
 
 def test_a_missing_function_points_at_the_ones_that_are_there():
