@@ -31,7 +31,10 @@ def version_of(content: bytes) -> str:
 
 def pages_before(page: Page) -> list[Page]:
     """Those that come before it in the navigation."""
-    return [*pages_before(page.previous_page), page.previous_page] if page.previous_page else []
+    pages = [page]
+    while previous := pages[-1].previous_page:
+        pages.append(previous)
+    return pages[1:][::-1]
 
 
 class Options(Config):  # type: ignore[no-untyped-call]
